@@ -1,0 +1,81 @@
+/**
+ * The code object: what executables, `hipModuleLoad` and hiprtc all carry. It is a header, then
+ * the manifest as UTF-8 JSON, then the images. Numbers are little-endian.
+ */
+
+export const codeObjectMagic = "ROSEHIP\0";
+export const codeObjectVersion = 1;
+
+/** Byte offsets of the header's fields, which follow the magic. */
+export const codeObjectHeader = {
+  version: 8, // u32
+  checksum: 12, // u32: the CRC-32 (as in zlib) of every byte after the header.
+  totalBytes: 16, // u64
+  manifestBytes: 24, // u64
+  size: 32,
+} as const;
+
+export interface Manifest {
+  /** One for each wave size that was asked for. */
+  readonly builds: readonly Build[];
+}
+
+export interface Build {
+  /** The AMD architecture that the front end compiled for, such as "gfx1030". */
+  readonly arch: string;
+  readonly waveSize: 32 | 64;
+  readonly kernels: readonly KernelInfo[];
+  readonly variables: readonly VariableInfo[];
+  /** An x86-64 shared object, as native/cpu/kernel_abi.h describes. */
+  readonly cpu: Span;
+  /** PTX text with its final NUL. Wave 64 has none. */
+  readonly ptx?: Span;
+}
+
+/** `offset` counts from the end of the manifest. */
+export interface Span {
+  readonly offset: number;
+  readonly size: number;
+}
+
+export interface KernelInfo {
+  /** The mangled name, by which host code registers and finds the kernel. */
+  readonly name: string;
+  /** Its name in the images, where that differs. */
+  readonly symbol?: string;
+  readonly params: readonly ParamInfo[];
+  /** The size of the argument buffer, hidden arguments included. */
+  readonly argumentBytes: number;
+  readonly staticSharedBytes: number;
+  /** From `__launch_bounds__`, else 1024. */
+  readonly maxThreadsPerBlock: number;
+  /** Where the hidden pointer to the grid state goes, in a kernel that asks for it. */
+  readonly gridStateOffset?: number;
+}
+
+export interface ParamInfo {
+  readonly offset: number;
+  readonly size: number;
+  readonly kind: "pointer" | "integer" | "float" | "aggregate";
+}
+
+export interface VariableInfo {
+  readonly name: string;
+  readonly symbol?: string;
+  readonly size: number;
+  readonly kind: "device" | "constant" | "managed";
+}
+
+/**
+ * Byte offsets in the grid state: device-visible memory that the runtime prepares for each grid
+ * of a cooperative launch. What is not set from the launch starts as zero.
+ */
+export const gridState = {
+  barrier: 0, // 8 bytes for the grid's own barrier.
+  multiGridBarrier: 8, // A pointer to 8 bytes that all grids of a multi-device launch share, or null.
+  gridRank: 16, // u32
+  gridCount: 20, // u32
+  threadsBefore: 24, // u64: the threads in grids of lower rank.
+  threadsInAll: 32, // u64
+  size: 40,
+} as const;
