@@ -1,0 +1,10 @@
+import { compileNative, linkLibrary } from "../native.ts";
+import { filesUnder, type Step } from "../tasks.ts";
+
+export default {
+  after: ["generate"],
+  async run() {
+    const objects = await Promise.all(filesUnder("native/hiprtc", /\.cpp$/).map((source) => compileNative(source)));
+    if (objects.length > 0) await linkLibrary("hiprtc", objects, "native/generated/hiprtc.map");
+  },
+} satisfies Step;

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { requireQuickJs } from "../../setup/quickjs.ts";
+import { bundle } from "../bundle.ts";
+import { compileNative, linkLibrary } from "../native.ts";
+import { command, compile, filesUnder, type Step } from "../tasks.ts";
+
+/** The core as QuickJS bytecode, in an object file that defines `rosehip_core` and `rosehip_core_size`. */
+async function compileCore(qjsc: string): Promise<string> {
+  const script = await bundle("build/core/core.js", "src/runtime/main.ts", { format: "iife", target: "es2022" });
+  const source = await command("build/core/core.c", [script, qjsc], [qjsc, "-c", "-N", "rosehip_core", script]);
+  return compile("build/core/core.o", source, ["-x", "c", "-fPIC"]);
+}
+
+/** Builds libamdhip64: the shim, the core, QuickJS and the engines. */
+export default {
+  after: ["generate"],
+  async run() {
+    const quickjs = requireQuickJs();
+    const sources = filesUnder("native", /\.(cpp|S)$/).filter((file) => !file.startsWith("native/hiprtc/"));
+    const objects = await Promise.all([
+      ...(existsSync("src/runtime/main.ts") ? [compileCore(quickjs.compiler)] : []),
+      ...sources.map((source) => compileNative(source, ["-isystem", quickjs.include])),
+    ]);
+    if (!existsSync("native/generated/exports.map") || !existsSync("src/runtime/main.ts")) return;
+    await linkLibrary("amdhip64", [...objects, quickjs.library], "native/generated/exports.map");
+  },
+} satisfies Step;
