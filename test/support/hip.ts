@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { fingerprint, toolchainFingerprint } from "../../src/cli/fingerprint.ts";
+import { root } from "../../src/root.ts";
+import { run, runOk, type RunOptions } from "./process.ts";
+
+export { root };
+export * from "./process.ts";
+
+export const hipcc = join(root, "bin/hipcc");
+export const rosehip = join(root, "bin/rosehip");
+
+export interface BuildOptions {
+  /** They follow the sources. */
+  flags?: string[];
+  /** Further files that the result depends on. Headers beside a source, or in test/support, count already. */
+  inputs?: string[];
+  /** The default is hipcc. */
+  compiler?: string;
+}
+
+const support = join(root, "test/support");
+let toolchain: string | undefined;
+
+function headersIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => /\.(h|hh|hpp|inc)$/.test(name))
+    .map((name) => join(folder, name));
+}
+
+/** Builds sources, named from the root, unless an earlier run built the same, and returns the result's path. */
+export async function buildHip(source: string | string[], options: BuildOptions = {}): Promise<string> {
+  const { flags = [], inputs = [], compiler = hipcc } = options;
+  const sources = [source].flat().map((path) => resolve(root, path));
+  const headers = [support, ...sources.map(dirname)].flatMap(headersIn);
+  toolchain ??= toolchainFingerprint();
+
+  // A folder for each way to build, which keeps only its latest result.
+  const folder = join(root, "build/test", `${basename(sources[0])}-${fingerprint([compiler, sources, flags])}`);
+  const key = fingerprint(toolchain, [...sources, ...headers, ...inputs.map((path) => resolve(root, path))]);
+  const output = join(folder, key);
+  if (existsSync(output)) return output;
+
+  mkdirSync(folder, { recursive: true });
+  for (const old of readdirSync(folder)) if (!old.startsWith(key)) rmSync(join(folder, old), { force: true });
+  const temporary = `${output}.${randomUUID()}`;
+  await runOk(compiler, [`-I${support}`, ...sources, ...flags, "-o", temporary], { cwd: root, timeoutMs: 280_000 });
+  renameSync(temporary, output);
+  return output;
+}
+
+export interface CaseOptions extends BuildOptions, RunOptions {
+  /** Which cases to run. The default is all. */
+  only?: RegExp;
+}
+
+const skippedStatus = 77;
+
+/** Makes a test of each `CASE(name)` of a program that uses cases.h. Each runs in a process of its own. */
+export function testCases(source: string | string[], options: CaseOptions = {}): void {
+  const sources = [source].flat();
+  const names = sources
+    .flatMap((path) => [...readFileSync(resolve(root, path), "utf8").matchAll(/^CASE\((\w+)\)/gm)])
+    .map((match) => match[1])
+    .filter((name) => options.only?.test(name) ?? true);
+  const settings = Object.entries(options.env ?? {}).map(([name, value]) => `${name}=${value}`);
+
+  describe([basename(sources[0]), ...(options.flags ?? []), ...settings].join(" "), () => {
+    let program: string;
+    beforeAll(async () => {
+      program = await buildHip(sources, options);
+    });
+    test.for(names)("%s", async (name, { skip }) => {
+      const result = await run(program, [name], options);
+      if (result.status === skippedStatus) skip(result.stderr.trim());
+      expect(result.signal ?? result.status, `${program} ${name}\n${result.stdout}${result.stderr}`).toBe(0);
+    });
+  });
+}
