@@ -6,8 +6,14 @@
 
 namespace rosehip {
 
+class ImageEngine;
+
 struct MemoryUsage {
   uint64_t freeBytes, totalBytes;
+};
+
+struct MemoryRange {
+  uint64_t address, bytes;
 };
 
 // Names an allocation to another process on this machine.
@@ -31,8 +37,10 @@ class MemoryEngine {
   // Takes a hipMemoryAdvise. Device -1 is the host.
   virtual void advise(uint64_t address, uint64_t bytes, int advice, int device) = 0;
 
+  // Takes a whole allocation, which no queued work uses when it is first exported.
   virtual IpcToken exportAllocation(int device, uint64_t address, uint64_t bytes) = 0;
-  virtual uint64_t openAllocation(int device, const IpcToken& token) = 0;
+  // Throws hipErrorInvalidContext for a token of this process.
+  virtual MemoryRange openAllocation(int device, const IpcToken& token) = 0;
   virtual void closeAllocation(int device, uint64_t address) = 0;
 
   // Virtual memory. A backing is physical memory that reserved addresses can map.
@@ -47,6 +55,9 @@ class MemoryEngine {
   virtual void unmap(uint64_t address, uint64_t bytes) = 0;
   // Takes a hipMemAccessFlags.
   virtual void setAccess(int device, uint64_t address, uint64_t bytes, int access) = 0;
+
+  // Null where devices have no texture units. Arrays are then plain memory that kernels sample in software.
+  virtual ImageEngine* images() = 0;
 
  protected:
   ~MemoryEngine() = default;
