@@ -81,6 +81,10 @@ class Engine {
   ~Engine() = default;  // Engines outlive static destructors, which may call HIP.
 };
 
+// Engines run every host call through this, so that the core knows when a callback calls HIP.
+// `status` is the queue's error code.
+void runHostCall(const HostCall& call, int status);
+
 // Each throws an EngineError that says in one line why it cannot start.
 Engine& startCpuEngine(int deviceCount);
 Engine& startCudaEngine();

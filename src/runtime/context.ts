@@ -1,0 +1,74 @@
+import type { ErrorName } from "../api/errors.ts";
+import type { CallerMemory } from "./caller-memory.ts";
+import type { Device } from "./device/device.ts";
+import type { Blocking, Engine, Host } from "./engine.ts";
+import { HipError } from "./error.ts";
+import { Handles, type Handle } from "./handles.ts";
+import type { CaptureRules } from "./stream/capture-hooks.ts";
+import { Stream } from "./stream/stream.ts";
+
+export const legacyStreamHandle = 1;
+export const perThreadStreamHandle = 2;
+
+/** What all threads share. */
+export class Runtime {
+  readonly handles = new Handles();
+  /** Empty until the engine has started. */
+  readonly devices: Device[] = [];
+  engineKind: "cpu" | "cuda" = "cpu";
+  /** Set while any stream captures. */
+  captures: CaptureRules | undefined = undefined;
+  /** For state.ts. */
+  readonly slots: unknown[] = [];
+
+  constructor(
+    readonly engine: Engine,
+    readonly memory: CallerMemory,
+    readonly host: Host,
+  ) {}
+}
+
+/** A calling thread, with the runtime as it sees it. Every HIP function takes one first. */
+export class Context {
+  readonly engine: Engine;
+  readonly memory: CallerMemory;
+  readonly host: Host;
+  readonly handles: Handles;
+  /** The current device. It is set before any call but registration. */
+  device!: Device;
+  /** True during an `_spt` call, where a null stream is the thread's own. */
+  defaultsToOwnStream = false;
+  /** The streams that `hipStreamPerThread` names, by device id. */
+  readonly ownStreams: (Stream | undefined)[] = [];
+  /** Run when the thread ends. */
+  readonly exitHooks: ((ctx: Context) => Blocking | void)[] = [];
+  /** For state.ts. */
+  readonly slots: unknown[] = [];
+
+  constructor(readonly runtime: Runtime) {
+    this.engine = runtime.engine;
+    this.memory = runtime.memory;
+    this.host = runtime.host;
+    this.handles = runtime.handles;
+  }
+
+  deviceAt(id: number, error: ErrorName = "hipErrorInvalidDevice"): Device {
+    const device = this.runtime.devices[id];
+    if (device) return device;
+    throw new HipError(error, `there is no device ${id}, as there are ${this.runtime.devices.length} in all`);
+  }
+
+  /** Resolves a stream handle, the three default ones included. */
+  stream(handle: Handle, error: ErrorName = "hipErrorContextIsDestroyed"): Stream {
+    if (handle > perThreadStreamHandle) return this.handles.get(Stream, handle, "stream", error);
+    return handle === perThreadStreamHandle || this.defaultsToOwnStream ? this.ownStream() : this.device.nullStream;
+  }
+
+  private ownStream(): Stream {
+    const known = this.ownStreams[this.device.id];
+    if (known && !known.isDestroyed) return known;
+    const stream = new Stream(this.runtime, this.device, { role: "perThread" });
+    this.ownStreams[this.device.id] = stream;
+    return stream;
+  }
+}

@@ -1,0 +1,110 @@
+/**
+ * All that the core asks of the world outside it: native/engine/engine.h, as the host presents it.
+ * A topic adds its own methods by augmenting `Engine`, and binds them in a file of native/host/.
+ */
+import type { Address } from "./caller-memory.ts";
+import type { Command, NodeCommand } from "./commands.ts";
+
+/**
+ * Work that runs outside the lock. Take its result at once with `yield*`, or return it as the last
+ * step of a HIP function. Commands that were enqueued before it are submitted first. Other threads
+ * run in the meantime, so whatever was looked up before a `yield*` may be destroyed after it.
+ */
+export type Blocking<T = void> = Generator<void, T, unknown>;
+
+type Opaque<Name> = number & { readonly opaque: Name };
+
+/** The engine's number for a device. The program's may differ, through HIP_VISIBLE_DEVICES. */
+export type DeviceIndex = Opaque<"device">;
+export type Queue = Opaque<"queue">;
+export type Fence = Opaque<"fence">;
+export type NativeModule = Opaque<"module">;
+export type NativeKernel = Opaque<"kernel">;
+export type NativeGraph = Opaque<"graph">;
+/** A kernel with the layout of its arguments. */
+export type Launcher = Opaque<"launcher">;
+
+export interface EngineGraphNode {
+  /** Absent from a node that only joins others. */
+  readonly command?: NodeCommand;
+  /** Indices of earlier nodes. */
+  readonly dependencies: readonly number[];
+}
+
+/** A method that fails throws a HipError. */
+export interface Engine {
+  /** Gives the number of devices. `cpuCount` counts only for "cpu". */
+  start(kind: "cpu" | "cuda", cpuCount: number): Blocking<number>;
+  /** JSON, keyed by the field names of hipDeviceProp_t. */
+  describeDevice(device: DeviceIndex): Blocking<string>;
+  setLimit(device: DeviceIndex, limit: number, value: number): Blocking;
+  reset(device: DeviceIndex): Blocking;
+
+  /** The engine's own queue is made by `openQueue`, or else by the first command. */
+  createQueue(device: DeviceIndex, priority: number, cuMask: readonly number[]): Queue;
+  openQueue(queue: Queue): Blocking;
+  /** Work that was enqueued still runs. */
+  releaseQueue(queue: Queue): void;
+  /** Takes a place in the queue now. The command is submitted once the lock is released. */
+  enqueue(queue: Queue, command: Command): void;
+  /** `enqueue` for a launch, without allocating. `params` points at a pointer to each argument. */
+  enqueueLaunch(
+    queue: Queue,
+    launcher: Launcher,
+    gridX: number,
+    gridY: number,
+    gridZ: number,
+    blockX: number,
+    blockY: number,
+    blockZ: number,
+    dynamicSharedBytes: number,
+    params: Address,
+  ): void;
+  drain(queue: Queue): Blocking;
+  isIdle(queue: Queue): boolean;
+
+  createFence(device: DeviceIndex, timed: boolean): Fence;
+  /** Adds an owner, who must call `releaseFence` too. */
+  retainFence(fence: Fence): void;
+  /** Commands that were enqueued, and waits that have begun, keep the fence alive. */
+  releaseFence(fence: Fence): void;
+  waitFor(fence: Fence): Blocking;
+  isReached(fence: Fence): boolean;
+  millisecondsBetween(start: Fence, end: Fence): number;
+
+  loadModule(device: DeviceIndex, image: Address, size: number): Blocking<NativeModule>;
+  unloadModule(module: NativeModule): Blocking;
+  findKernel(module: NativeModule, symbol: string): Blocking<NativeKernel>;
+  findVariable(module: NativeModule, symbol: string): Blocking<Address>;
+  resourcesOf(kernel: NativeKernel): Blocking<[registers: number, privateBytes: number, maxThreadsPerBlock: number]>;
+  residentBlocksPerUnit(kernel: NativeKernel, blockSize: number, dynamicSharedBytes: number): Blocking<number>;
+  createLauncher(kernel: NativeKernel, argumentBytes: number, offsets: number[], sizes: number[]): Launcher;
+  releaseLauncher(launcher: Launcher): void;
+
+  createGraph(device: DeviceIndex, nodes: readonly EngineGraphNode[]): Blocking<NativeGraph>;
+  /** Later runs use `command`, of the node's own kind, or skip the node if there is none. */
+  updateGraphNode(graph: NativeGraph, node: number, command: NodeCommand | undefined): Blocking;
+  /** Runs that were enqueued still happen. */
+  releaseGraph(graph: NativeGraph): void;
+}
+
+/** The process that the runtime lives in. */
+export interface Host {
+  environment(name: string): string | undefined;
+  /** Writes a line to stderr, once the lock is released. */
+  report(line: string): void;
+  /** The address of one of the library's own exports, or 0. */
+  findExport(name: string): Address;
+  /** Copies a file into memory, for `CallerMemory.release` to free. */
+  readFile(path: string): Blocking<[at: Address, size: number]>;
+  writeFile(path: string, text: string): Blocking;
+  /** Copies bytes into new memory, for `CallerMemory.release` to free. */
+  duplicate(at: Address, size: number): Blocking<Address>;
+  /** How many of these bytes are mapped, counting from the first. */
+  mappedBytes(at: Address, size: number): Blocking<number>;
+  crc32(at: Address, size: number): Blocking<number>;
+  /** Calls the program's `void function(void* data)` on this thread. It may call HIP. */
+  call(function_: Address, data: bigint): Blocking;
+  /** Lets other threads run, for a thread that waits on what another has begun. */
+  pause(): Blocking;
+}

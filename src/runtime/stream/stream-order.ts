@@ -1,0 +1,107 @@
+import type { Device } from "../device/device.ts";
+import type { Blocking, Engine, Fence } from "../engine.ts";
+import type { Stream } from "./stream.ts";
+
+/**
+ * Tracks which streams of a device may have work, so that the null stream and a wait for the whole
+ * device cost nothing for streams that are idle. A stream is `isListed` while more work on it
+ * would change nothing here.
+ */
+export class StreamOrder {
+  /** The streams that may have unfinished work. */
+  private readonly active = new Set<Stream>();
+  /** The blocking streams with work that the null stream has not waited for. */
+  private readonly aheadOfNull = new Set<Stream>();
+  /** Rises when the null stream gets work that no blocking stream has waited for. */
+  private nullEpoch = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly device: Device,
+  ) {}
+
+  /** Orders the work that the stream is about to get. */
+  admit(stream: Stream): void {
+    if (stream.isNull) {
+      this.orderNullAfterBlocking();
+      this.nullEpoch++;
+    } else if (stream.isBlocking) {
+      this.orderAfterNull(stream);
+      this.aheadOfNull.add(stream);
+      this.device.nullStream.isListed = false;
+    }
+    this.active.add(stream);
+    stream.isListed = true;
+  }
+
+  /** Whether the null stream's next work would have to wait for a blocking stream. */
+  get holdsUpNull(): boolean {
+    return this.aheadOfNull.size > 0;
+  }
+
+  isBlockingWorkDone(): boolean {
+    for (const stream of this.aheadOfNull) {
+      if (!this.engine.isIdle(stream.queue)) return false;
+      this.forget(stream);
+    }
+    return true;
+  }
+
+  /** Waits for the work that every stream has now. */
+  *drainAll(): Blocking {
+    const { engine } = this;
+    const busy: Stream[] = [];
+    for (const stream of this.active) {
+      if (engine.isIdle(stream.queue)) this.forget(stream);
+      else busy.push(stream);
+    }
+    for (const stream of busy) {
+      if (this.active.has(stream)) yield* engine.drain(stream.queue);
+    }
+    // This throws a fault that a stream, now destroyed, has left behind.
+    if (busy.length === 0) engine.isIdle(this.device.nullStream.queue);
+  }
+
+  /** The only stream that may have work, if there is just one. */
+  get soleActive(): Stream | undefined {
+    return this.active.size === 1 ? this.active.values().next().value : undefined;
+  }
+
+  /** Gives a fence after the work of each busy stream, for the caller to release. */
+  markAll(): Fence[] {
+    return [...this.active].filter(({ queue }) => !this.engine.isIdle(queue)).map((stream) => this.mark(stream));
+  }
+
+  /** The stream has no unfinished work. */
+  forget(stream: Stream): void {
+    this.active.delete(stream);
+    this.aheadOfNull.delete(stream);
+    stream.isListed = false;
+  }
+
+  private orderNullAfterBlocking(): void {
+    for (const stream of this.aheadOfNull) {
+      this.follow(this.device.nullStream, stream);
+      stream.isListed = false;
+    }
+    this.aheadOfNull.clear();
+  }
+
+  private orderAfterNull(stream: Stream): void {
+    if (stream.seenNullEpoch !== this.nullEpoch) this.follow(stream, this.device.nullStream);
+    stream.seenNullEpoch = this.nullEpoch;
+  }
+
+  private follow(later: Stream, earlier: Stream): void {
+    if (this.engine.isIdle(earlier.queue)) return;
+    const fence = this.mark(earlier);
+    this.engine.enqueue(later.queue, { kind: "wait", fence });
+    this.engine.releaseFence(fence);
+  }
+
+  private mark(stream: Stream): Fence {
+    const fence = this.engine.createFence(this.device.index, false);
+    this.engine.enqueue(stream.queue, { kind: "record", fence });
+    return fence;
+  }
+}
