@@ -1,0 +1,29 @@
+import type { OptLevel, PassHooks } from "../llvm/index.ts";
+
+/** The x86-64 level that vector code is built for. "baseline" has scalar mode only. */
+export type CpuLevel = "baseline" | "avx2" | "avx512";
+
+export interface CpuOptions extends PassHooks {
+  readonly waveSize: 32 | 64;
+  /** Zero gives unoptimised scalar mode, for debuggers. */
+  readonly optLevel: OptLevel;
+  readonly level: CpuLevel | "native";
+  /** Leaves out vector mode. */
+  readonly scalarOnly?: boolean;
+}
+
+/** What `-Rpass=rosehip` says of a kernel. */
+export interface Remark {
+  /** The mangled name. */
+  readonly kernel: string;
+  readonly mode: "vector" | "scalar";
+  readonly reason: string;
+}
+
+export interface CpuCode {
+  /** A relocatable object. Linked as a shared object, it needs only libc, libm and libgcc. */
+  readonly object: Uint8Array;
+  /** By the kernel's mangled name. */
+  readonly staticSharedBytes: ReadonlyMap<string, number>;
+  readonly remarks: readonly Remark[];
+}

@@ -1,0 +1,23 @@
+/** Runs a list of passes, with dumping and checking between them. */
+import type { IrModule } from "./module.ts";
+
+export interface Pass<Job> {
+  readonly name: string;
+  run(module: IrModule, job: Job): void;
+}
+
+export interface PassHooks {
+  /** Sees the module after each pass. */
+  readonly onPass?: (name: string, module: IrModule) => void;
+  /** Runs LLVM's verifier after each pass. */
+  readonly verify?: boolean;
+}
+
+export function runPasses<Job>(passes: readonly Pass<Job>[], module: IrModule, job: Job, hooks: PassHooks): void {
+  for (const pass of passes) {
+    pass.run(module, job);
+    hooks.onPass?.(pass.name, module);
+    const fault = hooks.verify ? module.findFault() : undefined;
+    if (fault) throw new Error(`the IR is invalid after ${pass.name}:\n${fault}`);
+  }
+}

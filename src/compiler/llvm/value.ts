@@ -1,0 +1,147 @@
+import { type Opcode, opcodes, type ValueKind, valueKinds } from "./enums.ts";
+import { bindLlvm, listOf, readText, type Ref, takeMessage } from "./ffi.ts";
+import { Type } from "./type.ts";
+
+const c = bindLlvm({
+  LLVMGetValueKind: ["int", "ref"],
+  LLVMTypeOf: ["ref", "ref"],
+  LLVMGetValueName2: ["ref", "ref", "out"],
+  LLVMSetValueName2: ["void", "ref", "text", "size"],
+  LLVMPrintValueToString: ["ref", "ref"],
+  LLVMIsConstant: ["int", "ref"],
+  LLVMIsNull: ["int", "ref"],
+  LLVMGetFirstUse: ["ref", "ref"],
+  LLVMGetNextUse: ["ref", "ref"],
+  LLVMGetUser: ["ref", "ref"],
+  LLVMReplaceAllUsesWith: ["void", "ref", "ref"],
+  LLVMGetNumOperands: ["int", "ref"],
+  LLVMGetOperand: ["ref", "ref", "uint"],
+  LLVMSetOperand: ["void", "ref", "uint", "ref"],
+  LLVMGetConstOpcode: ["int", "ref"],
+  LLVMConstIntGetSExtValue: ["i64", "ref"],
+  LLVMGetAggregateElement: ["ref", "ref", "uint"],
+  LLVMGetGEPSourceElementType: ["ref", "ref"],
+  LLVMIsInBounds: ["int", "ref"],
+  LLVMGetAlignment: ["uint", "ref"],
+  LLVMSetAlignment: ["void", "ref", "uint"],
+});
+
+type ValueClass = new (ref: Ref, kind: ValueKind) => Value;
+
+const classes = new Map<ValueKind, ValueClass>();
+const known = new Map<Ref, Value>();
+
+/** Subclasses announce themselves, since importing them here would be a cycle. */
+export function representValues(kind: ValueKind, valueClass: ValueClass): void {
+  classes.set(kind, valueClass);
+}
+
+/**
+ * A live LLVM value is always the same object, so it can key a Map. An erased value's object may
+ * come to stand for a new one: drop it from any table first.
+ */
+export class Value {
+  constructor(readonly ref: Ref, readonly kind: ValueKind) {}
+
+  static of(ref: Ref): Value {
+    const kind = valueKinds[c.LLVMGetValueKind(ref)];
+    let value = known.get(ref);
+    if (value?.kind !== kind) known.set(ref, (value = new (classes.get(kind) ?? Value)(ref, kind)));
+    return value;
+  }
+
+  get type(): Type {
+    return Type.of(c.LLVMTypeOf(this.ref));
+  }
+
+  get name(): string {
+    return readText((length) => c.LLVMGetValueName2(this.ref, length));
+  }
+
+  set name(name: string) {
+    c.LLVMSetValueName2(this.ref, name, Buffer.byteLength(name));
+  }
+
+  get isConstant(): boolean {
+    return c.LLVMIsConstant(this.ref) !== 0;
+  }
+
+  /** Whether this is a constant with every bit clear. */
+  get isZero(): boolean {
+    return c.LLVMIsNull(this.ref) !== 0;
+  }
+
+  get isUndefined(): boolean {
+    return this.kind === "undef" || this.kind === "poison";
+  }
+
+  /** The signed value of a constant integer of up to 64 bits. */
+  get integer(): bigint | undefined {
+    if (this.kind !== "constantInt" || this.type.bits > 64) return undefined;
+    return BigInt(c.LLVMConstIntGetSExtValue(this.ref));
+  }
+
+  /** The operation of a constant expression or an instruction. */
+  get opcode(): Opcode | undefined {
+    return this.kind === "constantExpr" ? opcodes[c.LLVMGetConstOpcode(this.ref)] : undefined;
+  }
+
+  get isUsed(): boolean {
+    return c.LLVMGetFirstUse(this.ref) !== 0;
+  }
+
+  /** Each user once, however often it uses the value. */
+  get users(): Value[] {
+    const uses = listOf(c.LLVMGetFirstUse(this.ref), c.LLVMGetNextUse);
+    return [...new Set(uses.map((use) => c.LLVMGetUser(use)))].map(Value.of);
+  }
+
+  get operandCount(): number {
+    return c.LLVMGetNumOperands(this.ref);
+  }
+
+  /** The operands of an instruction or a constant. A call's last operand is its callee. */
+  get operands(): Value[] {
+    return Array.from({ length: this.operandCount }, (_, index) => this.operand(index));
+  }
+
+  /** The type that a `getelementptr` steps over. */
+  get gepSourceType(): Type {
+    return Type.of(c.LLVMGetGEPSourceElementType(this.ref));
+  }
+
+  get isInBounds(): boolean {
+    return c.LLVMIsInBounds(this.ref) !== 0;
+  }
+
+  /** The alignment of a global, an alloca or a memory access. */
+  get alignment(): number {
+    return c.LLVMGetAlignment(this.ref);
+  }
+
+  set alignment(bytes: number) {
+    c.LLVMSetAlignment(this.ref, bytes);
+  }
+
+  operand(index: number): Value {
+    return Value.of(c.LLVMGetOperand(this.ref, index));
+  }
+
+  setOperand(index: number, value: Value): void {
+    c.LLVMSetOperand(this.ref, index, value.ref);
+  }
+
+  /** An element of a constant vector, array or struct. */
+  element(index: number): Value | undefined {
+    const element = c.LLVMGetAggregateElement(this.ref, index);
+    return element === 0 ? undefined : Value.of(element);
+  }
+
+  replaceUsesWith(replacement: Value): void {
+    c.LLVMReplaceAllUsesWith(this.ref, replacement.ref);
+  }
+
+  toString(): string {
+    return takeMessage(c.LLVMPrintValueToString(this.ref)).trim();
+  }
+}
