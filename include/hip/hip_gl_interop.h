@@ -1,0 +1,5 @@
+// OpenGL interoperation. Programs that use it build, and each call gives hipErrorNotSupported.
+#pragma once
+#include <hip/hip_runtime_api.h>
+
+#include <hip/generated/hip_gl_interop.h>
