@@ -1,0 +1,27 @@
+// The system packages that each use of the checkout needs.
+import { onPath, tools, type Tool } from "../../src/tools.ts";
+
+export function program(name: string, debianPackage = name): Tool {
+  return { name, debianPackage, candidates: () => onPath(name) };
+}
+
+export function file(debianPackage: string, ...paths: string[]): Tool {
+  return { name: paths[0], debianPackage, candidates: () => paths };
+}
+
+const build: Tool[] = Object.values(tools);
+const openMp = file("libomp-19-dev", "/usr/lib/llvm-19/lib/clang/19/include/omp.h");
+
+export const needs: Record<string, Tool[]> = {
+  build,
+  bench: [...build, openMp],
+  test: [
+    ...build,
+    openMp,
+    ...["g++", "make", "cmake", "git", "gdb"].map((name) => program(name)),
+    program("ninja", "ninja-build"),
+    program("mpirun", "openmpi-bin"),
+    file("libopenmpi-dev", "/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h"),
+    file("catch2", "/usr/include/catch2", "/usr/share/doc/catch2"),
+  ],
+};
