@@ -1,0 +1,64 @@
+// One GPU: its primary context, and what is pooled in that context.
+#pragma once
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "driver.h"
+
+namespace rosehip::cuda {
+
+class Partitions;
+
+struct PooledEvent {
+  api::Event event = nullptr;
+  bool timed = false;
+  uint64_t epoch = 0;
+};
+
+class Device {
+ public:
+  explicit Device(int ordinal);
+  ~Device();
+
+  int handle() const { return handle_; }
+  int attribute(int id) const;
+  // The context starts on first use, since that takes a good part of a second.
+  api::Context context();
+  bool hasStarted() const { return context_ != nullptr; }
+  // CUDA keeps a current context for each thread, which other code in the process may change.
+  void makeCurrent() { driver().setContext(context()); }
+
+  // A context that has faulted is replaced, and a new epoch starts. Handles of earlier ones are dead.
+  void recover();
+  uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
+
+  // The device must be current.
+  PooledEvent takeEvent(bool timed);
+  void returnEvent(const PooledEvent& event);
+
+  Partitions& partitions();
+  // The kernel that polls memory for the comparisons that streams cannot make themselves.
+  api::Function pollingKernel();
+
+ private:
+  int handle_ = 0;
+  std::atomic<api::Context> context_ = nullptr;
+  std::atomic<uint64_t> epoch_ = 0;
+
+  std::mutex eventMutex_;  // Never held over a driver call: fences are released under the core's lock.
+  std::vector<api::Event> freeEvents_[2];
+
+  std::mutex startMutex_;
+  std::unique_ptr<Partitions> partitions_;
+  api::Function pollingKernel_ = nullptr;
+};
+
+using Devices = std::vector<std::unique_ptr<Device>>;
+
+// What Engine::describeDevice gives.
+std::string describe(const Device& device);
+
+}  // namespace rosehip::cuda

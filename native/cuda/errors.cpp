@@ -1,0 +1,134 @@
+#include "errors.h"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+#include "../engine/engine.h"
+#include "driver.h"
+
+namespace rosehip::cuda {
+
+namespace {
+
+struct StatusRange {
+  int first, last;
+};
+
+// These mean the same in both APIs.
+constexpr StatusRange kSharedStatuses[] = {
+    {0, 8},     {100, 101}, {200, 202}, {205, 219}, {300, 304}, {400, 401}, {500, 500}, {600, 600},
+    {700, 702}, {704, 705}, {708, 710}, {712, 713}, {719, 720}, {801, 801}, {900, 908}, {910, 910},
+};
+
+struct Translation {
+  StatusRange statuses;
+  int hipError;
+};
+
+constexpr int kHipInvalidValue = 1, kHipOutOfMemory = 2, kHipNotInitialized = 3, kHipInvalidConfiguration = 9;
+constexpr int kHipNoBinary = 209, kHipEcc = 214, kHipIllegalState = 401, kHipIllegalAddress = 700;
+constexpr int kHipTimeOut = 702, kHipLaunchFailure = 719, kHipUnknown = 999;
+
+constexpr Translation kTranslations[] = {
+    {{34, 36}, kHipInsufficientDriver},      // A stub library, or a call that needs a newer driver.
+    {{46, 46}, kHipNoDevice},                // The device is busy or unavailable.
+    {{102, 102}, kHipNoDevice},              // It has no licence.
+    {{220, 220}, kHipEcc},                   // An NVLink error.
+    {{221, 223}, kHipNoBinary},              // The driver cannot compile this PTX.
+    {{224, 225}, kHipNotSupported},          // Affinity, or waiting on the device.
+    {{226, 226}, kHipLaunchFailure},         // A contained exception.
+    {{402, 402}, kHipInvalidValue},          // A lossy query.
+    {{703, 703}, kHipLaunchFailure},         // Incompatible texturing.
+    {{711, 711}, kHipOutOfMemory},           // Too many peers.
+    {{714, 715}, kHipLaunchFailure},         // A stack error or an illegal instruction.
+    {{716, 717}, kHipIllegalAddress},        // Misaligned, or in the wrong address space.
+    {{718, 718}, kHipLaunchFailure},         // A bad program counter.
+    {{721, 721}, kHipLaunchFailure},         // Leaked tensor memory.
+    {{800, 800}, kHipNotSupported},          // Not permitted, as in a host function.
+    {{802, 802}, kHipNotInitialized},        // The system is not ready.
+    {{803, 804}, kHipInsufficientDriver},    // The library and the kernel module do not match.
+    {{805, 810}, kHipNoDevice},              // The multi-process service failed.
+    {{811, 812}, kHipNotSupported},          // Dynamic parallelism.
+    {{909, 909}, kHipTimeOut},               // A wait timed out.
+    {{911, 911}, kHipLaunchFailure},         // An external device failed.
+    {{912, 912}, kHipInvalidConfiguration},  // A bad cluster size.
+    {{913, 913}, kHipIllegalState},          // A function is not loaded.
+    {{914, 915}, kHipInvalidValue},          // A bad set of multiprocessors.
+};
+
+bool contains(StatusRange range, int status) { return range.first <= status && status <= range.last; }
+
+bool isKernelFault(int status) {
+  return status == 700 || status == 702 || status == 710 || contains({714, 719}, status);
+}
+
+struct Registry {
+  std::mutex mutex;
+  std::set<std::string> names;
+  std::set<const RecentKernels*> queues;
+};
+
+// Never destroyed, since static destructors may call HIP.
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+}  // namespace
+
+int hipErrorOf(int status) {
+  for (const StatusRange range : kSharedStatuses) {
+    if (contains(range, status)) return status;
+  }
+  for (const Translation& translation : kTranslations) {
+    if (contains(translation.statuses, status)) return translation.hipError;
+  }
+  return kHipUnknown;
+}
+
+std::string describeStatus(int status) {
+  const char* text = nullptr;
+  driver().errorString.attempt(status, &text);
+  return std::string(text ? text : "unknown error") + " (CUDA error " + std::to_string(status) + ")";
+}
+
+void throwDriverError(int status, const char* entry) {
+  const std::string where = isKernelFault(status) ? "a kernel failed" + RecentKernels::describeAll() : entry;
+  throw EngineError(hipErrorOf(status), where + ": " + describeStatus(status));
+}
+
+const std::string* lastingKernelName(const std::string& symbol) {
+  char* demangled = symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr;
+  std::string name = demangled ? demangled : symbol;
+  std::free(demangled);
+  const std::lock_guard lock(registry().mutex);
+  return &*registry().names.insert(std::move(name)).first;
+}
+
+RecentKernels::RecentKernels() {
+  const std::lock_guard lock(registry().mutex);
+  registry().queues.insert(this);
+}
+
+RecentKernels::~RecentKernels() {
+  const std::lock_guard lock(registry().mutex);
+  registry().queues.erase(this);
+}
+
+std::string RecentKernels::describeAll() {
+  std::set<std::string> suspects;
+  const std::lock_guard lock(registry().mutex);
+  for (const RecentKernels* queue : registry().queues) {
+    for (const auto& slot : queue->names_) {
+      if (const std::string* name = slot.load(std::memory_order_relaxed)) suspects.insert(*name);
+    }
+  }
+  std::string phrase;
+  for (const std::string& name : suspects) phrase += (phrase.empty() ? ", most likely " : " or ") + name;
+  return phrase;
+}
+
+}  // namespace rosehip::cuda

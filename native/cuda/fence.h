@@ -1,0 +1,33 @@
+// A fence borrows an event from its device's pool when it is recorded, so making one costs no driver call.
+#pragma once
+#include "../engine/commands.h"
+#include "device.h"
+
+namespace rosehip::cuda {
+
+class CudaFence final : public Fence {
+ public:
+  explicit CudaFence(bool timed) : timed_(timed) {}
+
+  void release();
+
+  // The device must be current.
+  void record(Device& device, api::Stream stream);
+  void holdBack(api::Stream stream) const;
+
+  void wait();
+  bool isReached() const;
+  double millisecondsSince(const CudaFence& start) const;
+
+ private:
+  // False if the record failed, or a reset has since ended all work.
+  bool hasEvent() const { return pooled_.event && pooled_.epoch == device_->epoch(); }
+
+  const bool timed_;
+  std::atomic<uint32_t> holders_ = 1;
+  std::atomic<bool> submitted_ = false;
+  Device* device_ = nullptr;
+  PooledEvent pooled_;
+};
+
+}  // namespace rosehip::cuda

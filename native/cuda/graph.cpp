@@ -1,0 +1,66 @@
+#include "graph.h"
+
+namespace rosehip::cuda {
+
+CudaGraph::CudaGraph(Device& device, std::span<const GraphNode> nodes) : device_(device), nodes_(nodes.size()) {
+  for (size_t index = 0; index < nodes.size(); index++) {
+    store(nodes_[index], nodes[index].command);
+    nodes_[index].dependencies.assign(nodes[index].dependencies.begin(), nodes[index].dependencies.end());
+  }
+  instantiate();
+}
+
+CudaGraph::~CudaGraph() { device_.returnEvent(lastRun_); }
+
+void CudaGraph::store(StoredNode& node, const Command* command) {
+  const auto* words = reinterpret_cast<const uint64_t*>(command);
+  node.words.assign(words, words + (command ? command->bytes / sizeof *words : 0));
+  if (!command || command->op != Op::kLaunch) return;
+
+  static const std::string* const severalKernels = lastingKernelName("one in a graph");
+  const std::string* name = static_cast<CudaKernel*>(static_cast<const Launch*>(command)->kernel)->name;
+  name_ = !name_ || name_ == name ? name : severalKernels;
+}
+
+// A graph's kernels run in the context where their nodes were made, whatever stream launches it.
+api::Context CudaGraph::enterContext() {
+  const api::Context context = partition_ ? partition_->context() : device_.context();
+  driver().setContext(context);
+  return context;
+}
+
+void CudaGraph::instantiate() {
+  std::vector<GraphNode> nodes;
+  for (const StoredNode& node : nodes_) nodes.push_back({node.command(), node.dependencies});
+  instance_ = std::make_unique<GraphInstance>(device_, enterContext(), nodes);
+}
+
+void CudaGraph::update(uint32_t node, const Command* command) {
+  const std::lock_guard lock(mutex_);
+  store(nodes_[node], command);
+  if (!instance_) return;
+  enterContext();
+  if (!instance_->update(node, command)) instance_.reset();
+}
+
+void CudaGraph::launch(api::Stream stream, const std::shared_ptr<Partition>& partition, RecentKernels& recentKernels) {
+  const std::lock_guard lock(mutex_);
+  if (partition != partition_) {
+    instance_.reset();
+    partition_ = partition;
+  }
+  if (!instance_) {
+    api::Context streamContext = nullptr;
+    driver().currentContext(&streamContext);
+    instantiate();
+    driver().setContext(streamContext);
+    // CUDA orders the runs of one instance, but not those of its successor.
+    if (lastRun_.event) driver().streamWait(stream, lastRun_.event, 0);
+  }
+  instance_->launch(stream);
+  if (!lastRun_.event) lastRun_ = device_.takeEvent(false);
+  driver().recordEvent.attempt(lastRun_.event, stream);  // It fails on another device's stream.
+  if (name_) recentKernels.note(name_);
+}
+
+}  // namespace rosehip::cuda

@@ -1,0 +1,39 @@
+// Keeps a graph's commands, so that it can be instantiated again: for a stream with a CU mask, or
+// after a change that CUDA cannot make in place.
+#pragma once
+#include "errors.h"
+#include "graph_instance.h"
+#include "partitions.h"
+
+namespace rosehip::cuda {
+
+class CudaGraph final : public Graph {
+ public:
+  CudaGraph(Device& device, std::span<const GraphNode> nodes);
+  ~CudaGraph();
+
+  void update(uint32_t node, const Command* command);
+  void launch(api::Stream stream, const std::shared_ptr<Partition>& partition, RecentKernels& recentKernels);
+
+ private:
+  struct StoredNode {
+    std::vector<uint64_t> words;  // The command, or nothing.
+    std::vector<uint32_t> dependencies;
+
+    const Command* command() const { return words.empty() ? nullptr : reinterpret_cast<const Command*>(words.data()); }
+  };
+
+  void store(StoredNode& node, const Command* command);
+  api::Context enterContext();
+  void instantiate();
+
+  Device& device_;
+  std::mutex mutex_;
+  std::vector<StoredNode> nodes_;
+  const std::string* name_ = nullptr;  // Of its only kernel, else a phrase for all of them.
+  std::shared_ptr<Partition> partition_;
+  std::unique_ptr<GraphInstance> instance_;
+  PooledEvent lastRun_;
+};
+
+}  // namespace rosehip::cuda

@@ -1,0 +1,48 @@
+#pragma once
+#include "../engine/memory_engine.h"
+#include "images.h"
+
+namespace rosehip::cuda {
+
+class CudaMemory final : public MemoryEngine {
+ public:
+  explicit CudaMemory(const Devices& devices) : devices_(devices), images_(devices) {}
+
+  MemoryUsage usage(int device) override;
+  uint64_t allocate(int device, Place place, uint64_t bytes) override;
+  void release(int device, Place place, uint64_t address, uint64_t bytes) override;
+
+  uint64_t pin(uint64_t address, uint64_t bytes) override;
+  void unpin(uint64_t address, uint64_t bytes) override;
+
+  bool canAccessPeer(int device, int peer) override;
+  void setPeerAccess(int device, int peer, bool enabled) override;
+  void advise(uint64_t address, uint64_t bytes, int advice, int device) override;
+
+  IpcToken exportAllocation(int device, uint64_t address, uint64_t bytes) override;
+  MemoryRange openAllocation(int device, const IpcToken& token) override;
+  void closeAllocation(int device, uint64_t address) override;
+
+  uint64_t granularity(int device) override;
+  uint64_t reserve(uint64_t bytes, uint64_t alignment, uint64_t preferredAddress) override;
+  void unreserve(uint64_t address, uint64_t bytes) override;
+  uint64_t createBacking(int device, uint64_t bytes, bool shareable) override;
+  void releaseBacking(uint64_t backing) override;
+  int exportBacking(uint64_t backing) override;
+  uint64_t importBacking(int descriptor) override;
+  void map(uint64_t address, uint64_t bytes, uint64_t backing, uint64_t offset) override;
+  void unmap(uint64_t address, uint64_t bytes) override;
+  void setAccess(int device, uint64_t address, uint64_t bytes, int access) override;
+
+  ImageEngine* images() override { return &images_; }
+
+ private:
+  // For calls that name no device. It prefers one that has started.
+  void makeAnyCurrent();
+  api::BackingProperties backingOn(int device, bool shareable) const;
+
+  const Devices& devices_;
+  CudaImages images_;
+};
+
+}  // namespace rosehip::cuda

@@ -1,0 +1,41 @@
+// PTX that the driver has compiled and loaded, and its kernels.
+#pragma once
+#include <map>
+#include <span>
+
+#include "../engine/engine.h"
+#include "device.h"
+
+namespace rosehip::cuda {
+
+struct CudaKernel final : Kernel {
+  Device* device;
+  api::Function function;
+  const std::string* name;
+  // Static shared memory that the compiler moved to the start of the dynamic part, to pass CUDA's limit.
+  uint32_t movedSharedBytes;
+
+  int attribute(api::FunctionAttribute which) const;
+  KernelResources resources() const;
+  uint32_t residentBlocks(uint32_t blockSize, uint32_t dynamicSharedBytes) const;
+};
+
+class CudaModule final : public Module {
+ public:
+  CudaModule(Device& device, std::span<const std::byte> ptx);
+  ~CudaModule();
+
+  CudaKernel* findKernel(const std::string& symbol);
+  uint64_t findVariable(const std::string& symbol);
+
+ private:
+  void loadAllKernels();
+
+  Device& device_;
+  const uint64_t epoch_;
+  api::Module module_ = nullptr;
+  std::mutex mutex_;
+  std::map<std::string, CudaKernel> kernels_;
+};
+
+}  // namespace rosehip::cuda

@@ -1,0 +1,137 @@
+#include "queue.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "fence.h"
+#include "graph.h"
+
+namespace rosehip::cuda {
+
+namespace {
+
+// CUDA's priorities rise as their numbers fall, and its default is the lowest.
+int streamPriority(int hipPriority) {
+  int lowest = 0, highest = 0;
+  driver().priorityRange(&lowest, &highest);
+  if (hipPriority == 0) return std::max(lowest - 1, highest);
+  return hipPriority < 0 ? highest : lowest;
+}
+
+}  // namespace
+
+CudaQueue::CudaQueue(const Devices& devices, int device, const QueueOptions& options)
+    : devices_(devices),
+      device_(*devices[device]),
+      priority_(options.priority),
+      cuMask_(options.cuMask.begin(), options.cuMask.end()) {
+  open();
+}
+
+CudaQueue::~CudaQueue() {
+  if (!isOpen()) return;
+  if (partition_) {
+    partition_->retire(stream_);
+  } else {
+    driver().destroyStream.attempt(stream_);
+  }
+}
+
+void CudaQueue::open() {
+  device_.makeCurrent();
+  const int priority = streamPriority(priority_);
+  if (!cuMask_.empty()) partition_ = device_.partitions().acquire(cuMask_);
+  if (partition_) {
+    stream_ = partition_->createStream(priority);
+  } else {
+    driver().createStream(&stream_, api::kStreamNonBlocking, priority);
+  }
+  recentKernels_.clear();
+  epoch_.store(device_.epoch(), std::memory_order_release);
+}
+
+void CudaQueue::submit(std::span<const std::byte> commands) {
+  if (!isOpen()) open();
+  device_.makeCurrent();
+  // Commands after one that fails are still queued, since other threads may wait for their fences.
+  std::exception_ptr firstFailure;
+  while (!commands.empty()) {
+    const auto& command = *reinterpret_cast<const Command*>(commands.data());
+    try {
+      run(command);
+    } catch (const EngineError&) {
+      if (!firstFailure) firstFailure = std::current_exception();
+    }
+    commands = commands.subspan(command.bytes);
+  }
+  if (firstFailure) std::rethrow_exception(firstFailure);
+}
+
+void CudaQueue::run(const Command& command) {
+  switch (command.op) {
+    case Op::kLaunch: {
+      const auto& launch = static_cast<const Launch&>(command);
+      take(KernelStep::of(launch));
+      return recentKernels_.note(static_cast<CudaKernel*>(launch.kernel)->name);
+    }
+    case Op::kRecord:
+      return static_cast<CudaFence*>(static_cast<const FenceCommand&>(command).fence)->record(device_, stream_);
+    case Op::kWait:
+      return static_cast<CudaFence*>(static_cast<const FenceCommand&>(command).fence)->holdBack(stream_);
+    case Op::kRunGraph:
+      return static_cast<CudaGraph*>(static_cast<const RunGraph&>(command).graph)
+          ->launch(stream_, partition_, recentKernels_);
+    case Op::kPrefetch: {
+      const auto& prefetch = static_cast<const Prefetch&>(command);
+      const int destination = prefetch.device < 0 ? -1 : devices_[prefetch.device]->handle();
+      // It is only a hint, which CUDA refuses for memory that cannot move.
+      driver().prefetch.attempt(prefetch.address, prefetch.size, destination, stream_);
+      return;
+    }
+    default:
+      return translate(command, device_, *this);
+  }
+}
+
+void CudaQueue::take(const KernelStep& step) {
+  const api::LaunchConfig config{step.shape, stream_, &kCooperative, step.cooperative ? 1u : 0u};
+  driver().launch(&config, step.function, nullptr, ArgumentList(step.arguments).extra());
+}
+
+void CudaQueue::take(const api::Copy& step) {
+  if (step.rows > 1 || step.slices > 1 || step.to.array || step.from.array) return driver().copyBox(&step, stream_);
+  // A side sets only one of its two addresses.
+  driver().copyLinear(step.to.host | step.to.device, step.from.host | step.from.device, step.rowBytes, stream_);
+}
+
+void CudaQueue::take(const api::Fill& step) {
+  const auto fill = [&](const auto& linear, const auto& pitched) {
+    if (step.rows == 1) return linear(step.address, step.value, step.rowElements, stream_);
+    pitched(step.address, step.pitch, step.value, step.rowElements, step.rows, stream_);
+  };
+  if (step.elementBytes == 1) return fill(driver().fill8, driver().fillRows8);
+  if (step.elementBytes == 2) return fill(driver().fill16, driver().fillRows16);
+  fill(driver().fill32, driver().fillRows32);
+}
+
+void CudaQueue::take(const api::Value& step) { driver().queueValues(stream_, 1, &step, 0); }
+
+// Unlike a CUDA host function, a callback runs after a fault too, so whoever waits for it wakes.
+void CudaQueue::take(const HostCall& step) {
+  auto call = std::make_unique<HostCall>(step);
+  const api::StreamCallback runOnce = [](api::Stream, int status, void* data) {
+    runHostCall(*std::unique_ptr<HostCall>(static_cast<HostCall*>(data)), hipErrorOf(status));
+  };
+  driver().addCallback(stream_, runOnce, call.get(), 0);
+  call.release();
+}
+
+void CudaQueue::drain() {
+  if (!isOpen()) return;
+  driver().drainStream(stream_);
+  recentKernels_.clear();
+}
+
+bool CudaQueue::isIdle() { return !isOpen() || driver().queryStream.isReady(stream_); }
+
+}  // namespace rosehip::cuda

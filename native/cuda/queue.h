@@ -1,0 +1,40 @@
+// A queue is a non-blocking CUDA stream: the core orders the null stream itself.
+#pragma once
+#include "errors.h"
+#include "partitions.h"
+#include "steps.h"
+
+namespace rosehip::cuda {
+
+class CudaQueue final : public Queue, private StepSink {
+ public:
+  CudaQueue(const Devices& devices, int device, const QueueOptions& options);
+  ~CudaQueue();
+
+  void submit(std::span<const std::byte> commands);
+  void drain();
+  bool isIdle();
+
+ private:
+  void open();
+  // A queue outlives a reset, though its stream does not.
+  bool isOpen() const { return epoch_.load(std::memory_order_acquire) == device_.epoch(); }
+  void run(const Command& command);
+
+  void take(const KernelStep& step) override;
+  void take(const api::Copy& step) override;
+  void take(const api::Fill& step) override;
+  void take(const api::Value& step) override;
+  void take(const HostCall& step) override;
+
+  const Devices& devices_;
+  Device& device_;
+  const int priority_;
+  const std::vector<uint32_t> cuMask_;
+  std::atomic<uint64_t> epoch_ = 0;
+  std::shared_ptr<Partition> partition_;
+  api::Stream stream_ = nullptr;
+  RecentKernels recentKernels_;
+};
+
+}  // namespace rosehip::cuda
