@@ -1,0 +1,44 @@
+// What every HIP source sees before its first line, as under AMD's hipcc: the qualifiers, the math
+// library, device allocation, and standard headers that work in device code.
+#pragma once
+#include <hip/detail/primitives.h>
+#include <hip/hip_version.h>
+#include <hip/host_defines.h>
+
+__ROSEHIP_DEVICE void* malloc(__SIZE_TYPE__ bytes) { return __rosehip_malloc(bytes); }
+__ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
+
+// hipcc puts clang's wrappers before the standard library. This one adds new and delete for the device.
+#include <new>
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef __HIPCC_RTC__
+#include <limits.h>
+#include <stdlib.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#endif
+
+#include <hip/detail/math_intrinsics.h>
+#include <hip/detail/math_library.h>
+#include <hip/detail/math_overloads.h>
+#include <hip/detail/min_max.h>
+#include <hip/detail/rounded_arithmetic.h>
+
+#ifndef __HIPCC_RTC__
+// The helpers that clang calls to multiply and divide _Complex values.
+#include <__clang_cuda_complex_builtins.h>
+
+#include <algorithm>
+#include <complex>
+#endif
+
+// A class with a pure or deleted virtual function names these in its table.
+extern "C" __device__ __attribute__((weak, noreturn)) void __cxa_pure_virtual() { __rosehip_trap(); }
+extern "C" __device__ __attribute__((weak, noreturn)) void __cxa_deleted_virtual() { __rosehip_trap(); }

@@ -1,0 +1,148 @@
+// Shuffles, votes and matches among the lanes of a warp.
+#pragma once
+#include <hip/detail/primitives.h>
+#include <hip/detail/traits.h>
+
+static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;
+
+namespace __rosehip {
+
+using Lanes = unsigned long long;
+
+// Takes a mask of any integer type. Bits beyond the warp are ignored.
+template <class Mask> __ROSEHIP_DEVICE Lanes lanesOf(Mask mask) {
+  static_assert(sizeof(Mask) * 8 >= warpSize || !__ROSEHIP_IN_DEVICE_CODE, "A warp of 64 lanes needs a 64-bit mask.");
+  return warpSize == 32 ? static_cast<unsigned>(mask) : static_cast<Lanes>(mask);
+}
+
+enum class Shuffle { Index, Up, Down, Xor };
+
+template <Shuffle Kind>
+__ROSEHIP_DEVICE unsigned shuffleWord(Lanes lanes, unsigned word, unsigned operand, unsigned width) {
+  if (Kind == Shuffle::Up) return __rosehip_shuffle_up(lanes, word, operand, width);
+  if (Kind == Shuffle::Down) return __rosehip_shuffle_down(lanes, word, operand, width);
+  if (Kind == Shuffle::Xor) return __rosehip_shuffle_xor(lanes, word, operand, width);
+  return __rosehip_shuffle(lanes, word, operand, width);
+}
+
+// Moves a value of any size, 32 bits at a time.
+template <Shuffle Kind, class T> __ROSEHIP_DEVICE T shuffle(Lanes lanes, T value, unsigned operand, unsigned width) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  words[0] = shuffleWord<Kind>(lanes, words[0], operand, width);
+  if (sizeof(T) > 4) {
+#pragma unroll
+    for (unsigned i = 1; i < (sizeof(T) + 3) / 4; i++) words[i] = shuffleWord<Kind>(lanes, words[i], operand, width);
+  }
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+
+__ROSEHIP_DEVICE unsigned lowestLane(Lanes lanes) { return static_cast<unsigned>(__builtin_ctzll(lanes)); }
+
+template <class T> __ROSEHIP_DEVICE bool sameAsLowest(Lanes lanes, Lanes among, T value) {
+  return shuffle<Shuffle::Index>(lanes, bitsOf(value), lowestLane(among), warpSize) == bitsOf(value);
+}
+
+// Each round settles one distinct value. All lanes stay in the loop, so it never diverges.
+template <class T> __ROSEHIP_DEVICE Lanes matchAny(Lanes lanes, T value) {
+  Lanes mine = 0;
+  for (Lanes unsettled = __rosehip_ballot(lanes, true); unsettled != 0;) {
+    const bool same = sameAsLowest(lanes, unsettled, value);
+    const Lanes group = __rosehip_ballot(lanes, same);
+    mine = same ? group : mine;
+    unsettled &= ~group;
+  }
+  return mine;
+}
+
+}  // namespace __rosehip
+
+__ROSEHIP_DEVICE unsigned __lane_id() { return __rosehip_lane_id(); }
+
+__ROSEHIP_DEVICE unsigned long long __ballot(int predicate) {
+  return __rosehip_ballot(__rosehip_active_lanes(), predicate);
+}
+
+__ROSEHIP_DEVICE unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+__ROSEHIP_DEVICE int __any(int predicate) { return __ballot(predicate) != 0; }
+__ROSEHIP_DEVICE int __all(int predicate) { return __ballot(!predicate) == 0; }
+
+// As on AMD, the first two count only the active lanes.
+__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_lt() { return __rosehip_active_lanes() & ((1ull << __lane_id()) - 1); }
+__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_gt() { return __rosehip_active_lanes() & (~1ull << __lane_id()); }
+__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_eq() { return 1ull << __lane_id(); }
+
+#define __ROSEHIP_SHUFFLE(T, name, Kind, Operand)                                                                  \
+  __ROSEHIP_DEVICE T name(T value, Operand operand, int width = warpSize) {                                        \
+    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip_active_lanes(), value,                           \
+                                                        static_cast<unsigned>(operand), static_cast<unsigned>(width)); \
+  }
+
+// The half-precision headers add their own types with this.
+#define __ROSEHIP_SHUFFLES(T)                        \
+  __ROSEHIP_SHUFFLE(T, __shfl, Index, int)           \
+  __ROSEHIP_SHUFFLE(T, __shfl_up, Up, unsigned)      \
+  __ROSEHIP_SHUFFLE(T, __shfl_down, Down, unsigned)  \
+  __ROSEHIP_SHUFFLE(T, __shfl_xor, Xor, int)
+
+__ROSEHIP_SHUFFLES(int)
+__ROSEHIP_SHUFFLES(unsigned)
+__ROSEHIP_SHUFFLES(long)
+__ROSEHIP_SHUFFLES(unsigned long)
+__ROSEHIP_SHUFFLES(long long)
+__ROSEHIP_SHUFFLES(unsigned long long)
+__ROSEHIP_SHUFFLES(float)
+__ROSEHIP_SHUFFLES(double)
+
+// AMD's headers hide the rest unless HIP_ENABLE_WARP_SYNC_BUILTINS is defined, so programs often
+// bring their own. These are all templates, and give way to such definitions.
+
+template <int = 0> __ROSEHIP_DEVICE unsigned long long __activemask() { return __rosehip_active_lanes(); }
+
+template <class Mask = unsigned long long> __ROSEHIP_DEVICE void __syncwarp(Mask mask = ~Mask{}) {
+  __rosehip_warp_barrier(__rosehip::lanesOf(mask));
+}
+
+template <class Mask> __ROSEHIP_DEVICE unsigned long long __ballot_sync(Mask mask, int predicate) {
+  return __rosehip_ballot(__rosehip::lanesOf(mask), predicate) & __rosehip::lanesOf(mask);
+}
+
+template <class Mask> __ROSEHIP_DEVICE int __any_sync(Mask mask, int predicate) {
+  return __ballot_sync<Mask>(mask, predicate) != 0;
+}
+
+template <class Mask> __ROSEHIP_DEVICE int __all_sync(Mask mask, int predicate) {
+  return __ballot_sync<Mask>(mask, !predicate) == 0;
+}
+
+#define __ROSEHIP_SHUFFLE_SYNC(name, Kind, Operand)                                                                \
+  template <class Mask, class T> __ROSEHIP_DEVICE T name(Mask mask, T value, Operand operand, int width = warpSize) { \
+    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip::lanesOf(mask), value,                           \
+                                                        static_cast<unsigned>(operand), static_cast<unsigned>(width)); \
+  }
+
+__ROSEHIP_SHUFFLE_SYNC(__shfl_sync, Index, int)
+__ROSEHIP_SHUFFLE_SYNC(__shfl_up_sync, Up, unsigned)
+__ROSEHIP_SHUFFLE_SYNC(__shfl_down_sync, Down, unsigned)
+__ROSEHIP_SHUFFLE_SYNC(__shfl_xor_sync, Xor, int)
+#undef __ROSEHIP_SHUFFLE_SYNC
+
+template <class T> __ROSEHIP_DEVICE unsigned long long __match_any(T value) {
+  return __rosehip::matchAny(__rosehip_active_lanes(), value);
+}
+
+template <class Mask, class T> __ROSEHIP_DEVICE unsigned long long __match_any_sync(Mask mask, T value) {
+  return __rosehip::matchAny(__rosehip::lanesOf(mask), value) & __rosehip::lanesOf(mask);
+}
+
+// Lanes with different masks may arrive together, so this compares within the caller's own mask.
+template <class Mask, class T> __ROSEHIP_DEVICE unsigned long long __match_all_sync(Mask mask, T value, int* allSame) {
+  const __rosehip::Lanes present = __ballot_sync<Mask>(mask, true);
+  *allSame = __all_sync<Mask>(mask, __rosehip::sameAsLowest(__rosehip::lanesOf(mask), present, value));
+  return *allSame ? present : 0;
+}
+
+template <class T> __ROSEHIP_DEVICE unsigned long long __match_all(T value, int* allSame) {
+  return __match_all_sync(__rosehip_active_lanes(), value, allSame);
+}

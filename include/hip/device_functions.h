@@ -1,0 +1,31 @@
+// The functions of the kernel language, short of textures and the narrow floating types.
+#pragma once
+#include <hip/host_defines.h>
+
+#if __HIP_CLANG_ONLY__
+#include <hip/detail/prelude.h>
+
+#ifndef __HIPCC_RTC__
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#endif
+
+#include <hip/detail/atomics.h>
+#include <hip/detail/builtin_variables.h>
+#include <hip/detail/c_library.h>
+#include <hip/detail/cast_intrinsics.h>
+#include <hip/detail/integer_intrinsics.h>
+#include <hip/detail/synchronization.h>
+#include <hip/detail/warp.h>
+
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+typedef unsigned long long ullong;
+
+// The back ends find read-only data themselves, so this is a plain load.
+template <class T> __ROSEHIP_DEVICE T __ldg(const T* address) { return *address; }
+#endif
