@@ -1,0 +1,9 @@
+// The compiler sends each call of the intrinsic llvm.a.b to the function that INTRINSIC(type, a_b) defines.
+#pragma once
+#include <hip/detail/primitives.h>
+
+#define INTRINSIC(result, name) extern "C" __attribute__((device, always_inline)) result __rosehip_llvm_##name
+#define HELPER __attribute__((device, always_inline)) static inline
+
+using u32 = unsigned;
+using u64 = unsigned long long;

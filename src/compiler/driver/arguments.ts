@@ -1,0 +1,257 @@
+/** Sorts a command line into what each step of the build needs. */
+import { extname } from "node:path";
+import { chooseArchitectures } from "./architectures.ts";
+import { CompileError } from "../errors.ts";
+import { hostOnly, ignored, linkOnly, queries, takesValue } from "./flag-kinds.ts";
+import { cpuLevels, type Action, type DeviceOptions, type Invocation, type Personality } from "./invocation.ts";
+import { expandResponseFiles } from "./response-files.ts";
+
+interface Flag {
+  /** The flag without any `=value`. */
+  readonly name: string;
+  readonly value: string;
+  /** As the user wrote it. */
+  readonly words: readonly string[];
+}
+
+/** Where several are given, the one that stops first wins. */
+const actionFlags: readonly (readonly [Action, ...string[]])[] = [
+  ["help", "--help", "-help", "-h"],
+  ["version", "--version"],
+  ["preprocess", "-E", "-M", "-MM"],
+  ["check-syntax", "-fsyntax-only"],
+  ["assemble", "-S"],
+  ["compile", "-c"],
+  ["archive", "--emit-static-lib"],
+];
+
+const cxxExtensions = [".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP"];
+const otherLanguages = new Map([
+  [".hip", "hip"],
+  [".cu", "hip"],
+  [".c", "c"],
+  [".s", "assembler"],
+  [".S", "assembler-with-cpp"],
+  [".ii", "c++-cpp-output"],
+  [".i", "cpp-output"],
+]);
+
+function languageOf(path: string, personality: Personality): string | undefined {
+  const extension = extname(path);
+  if (!cxxExtensions.includes(extension)) return otherLanguages.get(extension);
+  return personality === "hipcc" && process.env.HIP_COMPILE_CXX_AS_HIP !== "0" ? "hip" : "c++";
+}
+
+function* splitFlags(args: readonly string[]): Generator<Flag | string> {
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index];
+    if (!word.startsWith("-") || word === "-") {
+      if (word !== "") yield word;
+    } else if (takesValue.has(word) || word.startsWith("-Xarch_")) {
+      if (++index === args.length) throw new CompileError(`argument to '${word}' is missing`);
+      yield { name: word, value: args[index], words: [word, args[index]] };
+    } else {
+      const [, name, value] = /^(-x|-o(?!bj|ffload)|[^=]*)=?(.*)$/s.exec(word)!;
+      yield { name, value, words: [word] };
+    }
+  }
+}
+
+function applyRosehipFlag({ name, value, words }: Flag, device: DeviceOptions): void {
+  switch (name) {
+    case "--rosehip-cpu": {
+      const level = cpuLevels.find((each) => each === value);
+      if (!level) throw new CompileError(`unknown CPU level '${value}': choose one of ${cpuLevels.join(", ")}`);
+      device.cpu = level;
+      return;
+    }
+    case "--rosehip-scalar":
+      device.scalarOnly = true;
+      return;
+    case "--rosehip-no-ptx":
+      device.ptx = false;
+      return;
+    case "--rosehip-verify":
+      device.verify = true;
+      return;
+    case "--rosehip-dump":
+      device.dumpAfter.push(...value.split(","));
+      return;
+    default:
+      throw new CompileError(`unknown argument '${words[0]}'; see hipcc --help`);
+  }
+}
+
+/** Notes the front-end flags that the later steps must follow too. */
+function followDeviceFlag(flag: string, device: DeviceOptions): void {
+  if (/^-O/.test(flag)) device.optimize = flag !== "-O0";
+  if (/^-g(gdb|dwarf(-\d)?|line-tables-only|mlt)?\d?$/.test(flag)) device.debugInfo = !flag.endsWith("0");
+
+  const [, negated, math] = /^-f(no-)?(fast-math|unsafe-math-optimizations|finite-math-only)$/.exec(flag) ?? [];
+  const all = math === "fast-math" || flag === "-Ofast";
+  if (all || math === "unsafe-math-optimizations") device.unsafeMath = !negated;
+  if (all || math === "finite-math-only") device.finiteMath = !negated;
+}
+
+class Parser {
+  private readonly seen = new Set<string>();
+  private targetIds: string[] = [];
+  private wave64 = false;
+  private language?: string;
+  private readonly result: Invocation;
+
+  constructor(private readonly personality: Personality) {
+    this.result = {
+      action: "link",
+      side: "both",
+      linkLine: [],
+      sources: [],
+      hostFlags: personality === "hipcc" ? ["-O3"] : [],
+      deviceFlags: ["-O3"],
+      linkFlags: [],
+      architectures: [],
+      relocatable: false,
+      linksRuntime: personality === "hipcc",
+      device: {
+        optimize: true,
+        debugInfo: false,
+        unsafeMath: false,
+        finiteMath: false,
+        cpu: "native",
+        scalarOnly: false,
+        ptx: true,
+        check: false,
+        remarks: false,
+        verify: false,
+        dumpAfter: [],
+      },
+    };
+  }
+
+  parse(args: readonly string[]): Invocation {
+    for (const item of splitFlags(args)) {
+      if (typeof item === "string") this.addInput(item);
+      else if (!this.applyDriverFlag(item)) this.route(item);
+    }
+    const { result } = this;
+    if (this.targetIds.length === 0) this.targetIds = process.env.HCC_AMDGPU_TARGET?.match(/[^, ]+/g) ?? [];
+    result.architectures = chooseArchitectures(this.targetIds, this.wave64);
+    result.action = this.chooseAction();
+    if (result.sources.some((source) => source.language === "hip")) result.linksRuntime = true;
+    if (this.seen.has("-no-hip-rt")) result.linksRuntime = false;
+    for (const flag of result.deviceFlags) followDeviceFlag(flag, result.device);
+    return result;
+  }
+
+  private chooseAction(): Action {
+    const named = actionFlags.find(([, ...flags]) => flags.some((flag) => this.seen.has(flag)));
+    if (named) return named[0];
+    const asks = [...this.seen].some((flag) => queries.test(flag) && (flag !== "-v" || !this.hasInput()));
+    if (asks) return "query";
+    return this.result.side === "device" ? "compile" : "link";
+  }
+
+  private hasInput(): boolean {
+    return this.result.linkLine.some((item) => typeof item !== "string" || !item.startsWith("-"));
+  }
+
+  private addInput(path: string): void {
+    // Build systems put `-x hip` in front of whole link lines.
+    const isBuilt = /\.(o|a|so(\.\d+)*)$/.test(path);
+    const language = isBuilt ? undefined : (this.language ?? languageOf(path, this.personality));
+    if (language === undefined) {
+      this.result.linkLine.push(path);
+      return;
+    }
+    const source = { path, language };
+    this.result.sources.push(source);
+    this.result.linkLine.push(source);
+  }
+
+  /** Acts on a flag that is the driver's own, and says whether it was. */
+  private applyDriverFlag(flag: Flag): boolean {
+    const { result } = this;
+    const { name, value } = flag;
+    this.seen.add(name);
+    switch (name) {
+      case "-o":
+      case "--output":
+        result.output = value;
+        return true;
+      case "-x":
+        this.language = value === "none" ? undefined : value.replace(/^cu(da)?$/, "hip");
+        return true;
+      case "--offload-arch":
+      case "--amdgpu-target":
+      case "--cuda-gpu-arch":
+      case "--gpu-architecture":
+        this.targetIds.push(...value.split(/[,;]/).filter(Boolean));
+        return true;
+      case "--no-offload-arch":
+        this.targetIds = this.targetIds.filter((id) => value !== "all" && id !== value);
+        return true;
+      case "-mwavefrontsize64":
+      case "-mno-wavefrontsize64":
+        this.wave64 = name === "-mwavefrontsize64";
+        return true;
+      case "-fgpu-rdc":
+      case "-fno-gpu-rdc":
+        result.relocatable = name === "-fgpu-rdc";
+        return true;
+      case "--genco":
+      case "--offload-device-only":
+      case "--cuda-device-only":
+        result.side = "device";
+        return true;
+      case "--offload-host-only":
+      case "--cuda-host-only":
+        result.side = "host";
+        return true;
+      case "--hip-link":
+        result.linksRuntime = true;
+        return true;
+      case "--check":
+        result.device.check = true;
+        return true;
+      case "-Xarch_host":
+        result.hostFlags.push(value);
+        result.linkFlags.push(value);
+        return true;
+      case "-Xarch_device":
+        for (const inner of splitFlags([value])) {
+          if (typeof inner !== "string" && !ignored.test(inner.name)) result.deviceFlags.push(value);
+        }
+        return true;
+      case "-Rpass":
+        result.device.remarks ||= value === "rosehip";
+        return value === "rosehip";
+      case "-mllvm":
+        return /^--?amdgpu-/.test(value);
+      case "-c":
+      case "-S":
+      case "-E":
+      case "-fsyntax-only":
+      case "--emit-static-lib":
+      case "-no-hip-rt":
+        return true;
+    }
+    if (!name.startsWith("--rosehip-")) return ignored.test(name);
+    applyRosehipFlag(flag, result.device);
+    return true;
+  }
+
+  private route({ name, words }: Flag): void {
+    const { linkLine, linkFlags, hostFlags, deviceFlags } = this.result;
+    if (linkOnly.test(name)) {
+      linkLine.push(...words);
+      return;
+    }
+    hostFlags.push(...words);
+    if (!name.startsWith("-M")) linkFlags.push(...words);
+    if (!hostOnly.test(name)) deviceFlags.push(...words);
+  }
+}
+
+export function parseArguments(args: readonly string[], personality: Personality = "hipcc"): Invocation {
+  return new Parser(personality).parse(expandResponseFiles(args));
+}

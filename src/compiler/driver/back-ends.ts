@@ -1,0 +1,58 @@
+/** Takes one wave size's bitcode through `retarget` and both back ends. */
+import { requireTool, tools } from "../../tools.ts";
+import { compileForCpu } from "../cpu/index.ts";
+import type { Remark } from "../cpu/options.ts";
+import { demangle } from "../demangle.ts";
+import type { IrModule, PassHooks } from "../llvm/index.ts";
+import { compileForPtx } from "../ptx/index.ts";
+import { joinModules, retarget } from "../retarget/index.ts";
+import type { BuildImages } from "./code-object-writer.ts";
+import type { DeviceBitcode } from "./device-code.ts";
+import type { DeviceOptions } from "./invocation.ts";
+
+export interface BackEndOutput extends Omit<BuildImages, "cpu"> {
+  readonly cpuObject: Uint8Array;
+  /** What `-Rpass=rosehip` prints. */
+  readonly remarks: string;
+}
+
+function passHooks({ dumpAfter, verify }: DeviceOptions): PassHooks {
+  const onPass = (name: string, module: IrModule): void => {
+    if (dumpAfter.includes(name) || dumpAfter.includes("all")) process.stderr.write(`; IR after ${name}\n${module}\n`);
+  };
+  return { onPass, verify };
+}
+
+/** Where each function starts, by its symbol, as far as the module's debug information says. */
+function findPlaces(module: IrModule): Map<string, string> {
+  const places = new Map<string, string>();
+  for (const func of module.definedFunctions.filter((each) => each.linkage === "external")) {
+    const start = func.instructions.find((instruction) => instruction.sourceLocation)?.sourceLocation;
+    if (start) places.set(func.name, `${start.file}:${start.line}: `);
+  }
+  return places;
+}
+
+export function runBackEnds({ architecture, modules }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
+  requireTool(tools.llvm);
+  const { waveSize } = architecture;
+  const { unsafeMath, finiteMath, scalarOnly, cpu: level } = options;
+  const hooks = passHooks(options);
+  const { module, kernels, variables } = retarget(joinModules(modules), { ...hooks, waveSize, unsafeMath, finiteMath });
+  const places = options.remarks ? findPlaces(module) : undefined;
+  const describe = ({ kernel, mode, reason }: Remark): string =>
+    `${places?.get(kernel) ?? ""}remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
+
+  const optLevel = options.optimize ? 3 : 0;
+  const ptx = options.ptx && waveSize === 32 ? compileForPtx(module.clone(), kernels, { ...hooks, optLevel }) : undefined;
+  const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
+  return {
+    arch: architecture.name,
+    waveSize,
+    kernels: kernels.map((kernel) => ({ ...kernel, staticSharedBytes: cpu.staticSharedBytes.get(kernel.name) ?? 0 })),
+    variables,
+    cpuObject: cpu.object,
+    ptx,
+    remarks: options.remarks ? cpu.remarks.map(describe).join("") : "",
+  };
+}

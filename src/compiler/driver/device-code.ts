@@ -1,0 +1,55 @@
+/** From a source to its device bitcode, and from bitcode to a code object. */
+import { readFileSync } from "node:fs";
+import type { Architecture } from "./architectures.ts";
+import { writeCodeObject, type BuildImages } from "./code-object-writer.ts";
+import { devicePassFlags } from "./front-end.ts";
+import type { DeviceOptions } from "./invocation.ts";
+import type { Scratch } from "./scratch.ts";
+import { findClang, findLinker, runTool } from "./tools.ts";
+
+/** The front end's output for one wave size: one module for each source. */
+export interface DeviceBitcode {
+  readonly architecture: Architecture;
+  readonly modules: readonly Uint8Array[];
+}
+
+/** Runs the device pass. `input` holds the user's flags and source. */
+export async function emitDeviceBitcode(
+  architecture: Architecture,
+  input: readonly string[],
+  scratch: Scratch,
+  signal?: AbortSignal,
+): Promise<{ bitcode: Buffer; diagnostics: string }> {
+  const output = scratch.path("device.bc");
+  const args = [...input, ...devicePassFlags(architecture), "-c", "-emit-llvm", "-o", output];
+  const diagnostics = await runTool(findClang(), args, { signal });
+  return { bitcode: readFileSync(output), diagnostics };
+}
+
+async function linkCpuImage(object: Uint8Array, scratch: Scratch): Promise<Buffer> {
+  const image = scratch.path("kernels.so");
+  await runTool(findClang(), [
+    ...["--driver-mode=gcc", "-shared", "-nostartfiles", "-static-libgcc", `--ld-path=${findLinker()}`, "-o", image],
+    // Symbolic, so that each device's copy uses its own variables and never the host program's.
+    "-Wl,-Bsymbolic,--as-needed,--no-undefined,--threads=1",
+    ...[scratch.write("kernels.o", object), "-lm"],
+  ]);
+  return readFileSync(image);
+}
+
+export async function buildCodeObject(
+  builds: readonly DeviceBitcode[],
+  options: DeviceOptions,
+  scratch: Scratch,
+): Promise<{ codeObject: Buffer; diagnostics: string }> {
+  // Loading LLVM takes longer than many runs that have no device code.
+  const { runBackEnds } = await import("./back-ends.ts");
+  const images: BuildImages[] = [];
+  let diagnostics = "";
+  for (const build of builds) {
+    const { cpuObject, remarks, ...rest } = runBackEnds(build, options);
+    images.push({ ...rest, cpu: await linkCpuImage(cpuObject, scratch) });
+    if (options.remarks) diagnostics += remarks;
+  }
+  return { codeObject: writeCodeObject(images), diagnostics };
+}

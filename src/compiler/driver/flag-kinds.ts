@@ -1,0 +1,46 @@
+/** What the driver knows about clang's flags. A flag that is not listed goes to every step. */
+
+/** Flags whose value may be the next argument. */
+export const takesValue: ReadonlySet<string> = new Set(
+  `-o --output -x -D -U -I -L -l -B -F -T -u -e -z -include -imacros -include-pch -isystem -iquote -idirafter
+   -isysroot -iprefix -iwithprefix -iwithprefixbefore -isystem-after -cxx-isystem -ivfsoverlay --sysroot -target
+   -MF -MT -MQ -MJ -Xclang -Xlinker -Xassembler -Xpreprocessor -Xarch_host -Xarch_device -Xoffload-linker -mllvm
+   -rpath --param --std --include-directory --define-macro --serialize-diagnostics -resource-dir
+   --offload-arch --amdgpu-target --gpu-architecture --rocm-path --hip-path --hip-device-lib-path`.split(/\s+/),
+);
+
+function anyOf(patterns: string): RegExp {
+  return new RegExp(`^(${patterns.trim().split(/\s+/).join("|")})$`);
+}
+
+/** These tune AMD's code generator or say where ROCm is, so they mean nothing here. */
+export const ignored = anyOf(`
+  --rocm-path --hip-path --hip-version --(hip|rocm)-device-lib(-path)? -nogpulib -nogpuinc -nohipwrapperinc
+  -m(no-)?(unsafe-fp-atomics|cumode|tgsplit|xnack|sram-?ecc|amdgpu-.*) -mcode-object-version -mprintf-kind
+  --(no-)?offload-(compress|new-driver) --offload-compression-level --(no-)?gpu-bundle-output -parallel-jobs
+  --offload-jobs -f(no-)?offload-lto -Xoffload-linker -f(no-)?gpu-sanitize -f(no-)?hip-new-launch-api
+  -f(no-)?hip-kernel-arg-name -fgpu-inline-threshold -f(no-)?hip-emit-relocatable -f(no-)?slp-vectorize-hip
+  --(cuda-compile|offload)-host-device -fuse-cuid -use-staticlib -use-sharedlib -Xarch_gfx.*
+  --?rtlib --?unwindlib
+`);
+
+export const linkOnly = anyOf(`
+  -[lLT].* -Wl,.* -Xlinker -u -e -z -rpath -shared -static(-.*)? -shared-lib.* -rdynamic -s -r -(no-)?pie
+  -nostdlib(\\+\\+)? -nodefaultlibs -nostartfiles -fuse-ld --ld-path
+`);
+
+/** Dependency files, instrumentation and hardening belong to the host pass. */
+export const hostOnly = anyOf(`
+  -M.* -Wp,-M.* -Wa,.* -Xassembler -f(no-)?sanitize.* -f(no-)?profile-.* -fcoverage-.* -ftest-coverage --?coverage
+  -pg -f(no-)?lto.* -fwhole-program-vtables -f(no-)?stack-(protector.*|clash-protection) -fcf-protection
+  -finstrument-functions.* -gsplit-dwarf -gz -fvisibility.* -mcmodel --?save-temps -ftime-trace.* -v -H
+  --serialize-diagnostics -emit-llvm -f(no-)?(PIC|pic|PIE|pie) -fno-semantic-interposition -ftrapv
+`);
+
+/** With these, clang's output is no plain object, or other files are named after it. */
+export const namesHostOutput = anyOf(`
+  -flto -emit-llvm -gsplit-dwarf --?coverage -ftest-coverage -fprofile-arcs --?save-temps -ftime-trace -MJ
+`);
+
+/** Questions that clang answers without any input. */
+export const queries = anyOf("--?print-.* -dump(version|machine|fullversion) -v");

@@ -1,0 +1,80 @@
+/** The command lines of clang's host and device passes. */
+import { createHash } from "node:crypto";
+import { join, resolve } from "node:path";
+import { root } from "../../root.ts";
+import { frontEndName, type Architecture } from "./architectures.ts";
+import type { Invocation, Source } from "./invocation.ts";
+import { findClangHeaders } from "./tools.ts";
+
+/** One flag list serves compiling and linking, so each step is given some that it has no use for. */
+export const quietAboutUnusedFlags = "-Qunused-arguments";
+
+/** What any code that includes our headers needs, HIP or not. */
+export function platformFlags(): string[] {
+  const colour = process.stderr.isTTY ? ["-fcolor-diagnostics"] : [];
+  // After the user's own -isystem folders, but before a ROCm that is installed in /usr/include.
+  return [quietAboutUnusedFlags, ...colour, "-D__HIP_PLATFORM_AMD__=1", "-isystem", join(root, "include")];
+}
+
+function targetFlags(architecture: Architecture): string[] {
+  const waveMacros = ["__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"];
+  return [
+    `--offload-arch=${frontEndName(architecture)}`,
+    "-nogpuinc",
+    "-nogpulib",
+    "-fuse-cuid=none",
+    "-D__ROSEHIP__=1",
+    // Programs that see these pick inline assembly and matrix instructions.
+    ...["__gfx1030__", "__GFX10__", "__gfx90a__", "__GFX9__"].map((macro) => `-U${macro}`),
+    ...waveMacros.flatMap((macro) => [`-U${macro}`, `-D${macro}=${architecture.waveSize}`]),
+  ];
+}
+
+function headerFlags(): string[] {
+  return [
+    ...platformFlags(),
+    ...["-isystem", join(findClangHeaders(), "cuda_wrappers")],
+    ...["-include", "hip/detail/prelude.h"],
+  ];
+}
+
+/** The device pass without any headers, as the device support code is built. */
+export function deviceTargetFlags(architecture: Architecture): string[] {
+  return [
+    ...targetFlags(architecture),
+    "--offload-device-only",
+    "--no-gpu-bundle-output",
+    // Otherwise clang expands printf into calls to AMD's host-call library.
+    "-fno-builtin-printf",
+    ...["-Xclang", "-disable-llvm-passes"],
+  ];
+}
+
+export function devicePassFlags(architecture: Architecture): string[] {
+  return [...headerFlags(), ...deviceTargetFlags(architecture)];
+}
+
+export function hostPassFlags(architecture: Architecture): string[] {
+  return [...headerFlags(), ...targetFlags(architecture), "--offload-host-only", "-fhip-new-launch-api"];
+}
+
+/** A source's identity, by which its two passes agree on the names of what they share. */
+export class UnitId {
+  private readonly cuid: string;
+  /** Clang ends the unit's hidden symbols with this: the low half of the id's MD5. */
+  readonly suffix: string;
+
+  constructor(source: Source, invocation: Invocation) {
+    const identity = JSON.stringify([resolve(source.path), invocation.output, invocation.hostFlags]);
+    this.cuid = createHash("sha256").update(identity).digest("hex").slice(0, 16);
+    this.suffix = createHash("md5").update(this.cuid).digest().readBigUInt64LE().toString(16);
+  }
+
+  get flags(): string[] {
+    return ["-Xclang", `-cuid=${this.cuid}`];
+  }
+}
+
+/** What a host object that was built without its code object expects some other object to define. */
+export const fatBinaryPrefix = "__hip_fatbin_";
+export const fatBinaryHandlePrefix = "__hip_gpubin_handle_";

@@ -1,0 +1,21 @@
+export const help = `Usage: hipcc [options] files...
+
+Builds HIP C++ into programs that run on the CPU and on NVIDIA GPUs. It takes clang's options, and these:
+
+  --offload-arch=NAME    gfx9 and older names give wave 64, newer ones wave 32 (default: gfx1030)
+  --genco                Write a code object for hipModuleLoad
+  -fgpu-rdc              Let device code refer to other files' functions and variables
+  --emit-static-lib      Write an archive whose device code is already linked
+  -Xarch_host FLAG       Give FLAG to the host pass alone
+  -Xarch_device FLAG     Give FLAG to the device pass alone
+  -Rpass=rosehip         Say which CPU mode each kernel got, and why
+  --check                Instrument the program for \`rosehip check\`
+  --rosehip-cpu=LEVEL    Build vector code for native (default), avx512, avx2 or baseline
+  --rosehip-scalar       Build no vector code
+  --rosehip-no-ptx       Build no code for NVIDIA GPUs
+  --rosehip-dump=PASSES  Print the IR after these passes (comma-separated, or "all")
+  --rosehip-verify       Verify the IR after each pass
+  --version              Print the versions of HIP and clang
+
+.hip, .cu, .cpp and .cc files are HIP, and .c files are C. The default optimisation level is -O3.
+`;

@@ -1,0 +1,59 @@
+/** A parsed command line. */
+import type { Architecture } from "./architectures.ts";
+
+/** hipcc treats all C++ as HIP and optimises by default. As "clang", the driver keeps clang's defaults. */
+export type Personality = "hipcc" | "clang";
+
+export type Action =
+  | "link"
+  | "archive"
+  | "compile"
+  | "assemble"
+  | "preprocess"
+  | "check-syntax"
+  | "query"
+  | "version"
+  | "help";
+
+export interface Source {
+  readonly path: string;
+  /** As clang's `-x` spells it. */
+  readonly language: string;
+}
+
+export const cpuLevels = ["native", "baseline", "avx2", "avx512"] as const;
+
+/** What happens to device code after the front end. */
+export interface DeviceOptions {
+  optimize: boolean;
+  debugInfo: boolean;
+  /** `-ffast-math` and its parts, for the math library. */
+  unsafeMath: boolean;
+  finiteMath: boolean;
+  cpu: (typeof cpuLevels)[number];
+  scalarOnly: boolean;
+  ptx: boolean;
+  check: boolean;
+  remarks: boolean;
+  verify: boolean;
+  /** Passes after which the IR is printed. */
+  dumpAfter: string[];
+}
+
+export interface Invocation {
+  action: Action;
+  /** Which half of each HIP source to build. */
+  side: "both" | "host" | "device";
+  output?: string;
+  /** Sources, and the linker's files and flags, in the order given. */
+  readonly linkLine: (Source | string)[];
+  readonly sources: Source[];
+  readonly hostFlags: string[];
+  readonly deviceFlags: string[];
+  /** Compiler flags that also matter to a link, such as `-fopenmp`. */
+  readonly linkFlags: string[];
+  architectures: Architecture[];
+  relocatable: boolean;
+  linksRuntime: boolean;
+  readonly device: DeviceOptions;
+}

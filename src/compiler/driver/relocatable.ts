@@ -1,0 +1,106 @@
+/**
+ * Separate compilation (`-fgpu-rdc`). An object carries its device bitcode in a record, and the
+ * link joins all records into one code object.
+ *
+ * A record is the magic, a u32 version, a u32 size of the JSON header, the header, and then each
+ * build's bitcode. It is found by its magic, so archives and partly linked objects need no parser.
+ */
+import { readFileSync } from "node:fs";
+import type { Architecture } from "./architectures.ts";
+import { carrierObject, fatBinaryObject } from "./data-object.ts";
+import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
+import { CompileError } from "../errors.ts";
+import type { DeviceOptions } from "./invocation.ts";
+import type { Scratch } from "./scratch.ts";
+
+const magic = Buffer.from("\x7fROSEHIP-RDC\0\xff", "latin1");
+const version = 1;
+const headerOffset = magic.length + 8;
+
+interface Header {
+  /** The suffix of the unit's hidden symbols. */
+  readonly unit: string;
+  readonly options: DeviceOptions;
+  readonly builds: readonly { readonly architecture: Architecture; readonly size: number }[];
+}
+
+interface Unit extends Omit<Header, "builds"> {
+  readonly file: string;
+  readonly builds: readonly DeviceBitcode[];
+}
+
+export function relocatableObject(
+  unit: string,
+  builds: readonly DeviceBitcode[],
+  options: DeviceOptions,
+  scratch: Scratch,
+): Promise<string> {
+  const sizes = builds.map(({ architecture, modules }) => ({ architecture, size: modules[0].length }));
+  const header = Buffer.from(JSON.stringify({ unit, options, builds: sizes } satisfies Header));
+  const record = Buffer.concat([magic, Buffer.alloc(8), header, ...builds.map((build) => build.modules[0])]);
+  record.writeUInt32LE(version, magic.length);
+  record.writeUInt32LE(header.length, magic.length + 4);
+  return carrierObject(".rosehip.bitcode", record, scratch);
+}
+
+function* readUnits(file: string): Generator<Unit> {
+  const bytes = readFileSync(file);
+  let at = 0;
+  const take = (size: number): Buffer => {
+    if (at + size > bytes.length) throw new CompileError(`the device code in '${file}' is cut short`);
+    return bytes.subarray(at, (at += size));
+  };
+  while ((at = bytes.indexOf(magic, at)) >= 0) {
+    const start = take(headerOffset);
+    if (start.readUInt32LE(magic.length) !== version) {
+      throw new CompileError(`'${file}' was built by a newer rosehip; rebuild it`);
+    }
+    const header = JSON.parse(take(start.readUInt32LE(magic.length + 4)).toString()) as Header;
+    const builds = header.builds.map(({ architecture, size }) => ({ architecture, modules: [take(size)] }));
+    yield { ...header, file, builds };
+  }
+}
+
+/** The wave sizes that every unit was built for. */
+function commonBuilds(units: readonly Unit[]): DeviceBitcode[] {
+  const builds = units[0].builds.flatMap(({ architecture }) => {
+    const matches = units.map((unit) => unit.builds.find((each) => each.architecture.waveSize === architecture.waveSize));
+    return matches.includes(undefined) ? [] : [{ architecture, modules: matches.flatMap((each) => each!.modules) }];
+  });
+  if (builds.length > 0) return builds;
+  const names = units.map((unit) => `'${unit.file}' (${unit.builds.map((each) => each.architecture.name).join(", ")})`);
+  throw new CompileError(`these have no wave size in common: ${[...new Set(names)].join(", ")}`);
+}
+
+/** What the units and the link ask for between them. Liberties are taken only where all allow them. */
+function commonOptions(units: readonly Unit[], atLink: DeviceOptions): DeviceOptions {
+  const compiled = units.map((unit) => unit.options);
+  const all = [atLink, ...compiled];
+  return {
+    ...atLink,
+    optimize: compiled.some((each) => each.optimize),
+    debugInfo: compiled.some((each) => each.debugInfo),
+    unsafeMath: compiled.every((each) => each.unsafeMath),
+    finiteMath: compiled.every((each) => each.finiteMath),
+    cpu: all.find((each) => each.cpu !== "native")?.cpu ?? "native",
+    scalarOnly: all.some((each) => each.scalarOnly),
+    ptx: all.every((each) => each.ptx),
+    check: all.some((each) => each.check),
+    remarks: all.some((each) => each.remarks),
+  };
+}
+
+/** Links the device code in these objects and archives. Gives the object to add to the host link, if one is needed. */
+export async function linkDeviceCode(
+  files: readonly string[],
+  options: DeviceOptions,
+  scratch: Scratch,
+): Promise<string[]> {
+  // An archive may be named more than once.
+  const units = [...new Map(files.flatMap((file) => [...readUnits(file)]).map((each) => [each.unit, each])).values()];
+  if (units.length === 0) return [];
+  const built = await buildCodeObject(commonBuilds(units), commonOptions(units, options), scratch);
+  process.stderr.write(built.diagnostics);
+  const suffixes = units.map((each) => each.unit);
+  return [await fatBinaryObject(built.codeObject, suffixes, scratch)];
+}

@@ -1,0 +1,20 @@
+import type { KernelInfo, VariableInfo } from "../../api/code-object.ts";
+import type { Pass, PassHooks } from "../llvm/index.ts";
+
+export interface RetargetOptions extends PassHooks {
+  readonly waveSize: 32 | 64;
+  /** Lets the math library trade accuracy for speed. */
+  readonly unsafeMath?: boolean;
+  /** Lets the math library assume that there are no infinities or NaNs. */
+  readonly finiteMath?: boolean;
+}
+
+/** What the passes are told, and what they find out. */
+export interface RetargetJob {
+  readonly options: RetargetOptions;
+  /** `staticSharedBytes` is left at zero: a back end lays shared memory out. */
+  kernels: KernelInfo[];
+  readonly variables: VariableInfo[];
+}
+
+export type RetargetPass = Pass<RetargetJob>;

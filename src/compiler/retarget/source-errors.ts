@@ -1,0 +1,35 @@
+/** Places an error at the user's line. */
+import { join } from "node:path";
+import { root } from "../../root.ts";
+import { CompileError } from "../errors.ts";
+import { Instruction, type SourceLocation, type Value } from "../llvm/index.ts";
+
+function isInLibrary({ file }: SourceLocation): boolean {
+  return file.startsWith(join(root, "include/")) || /^\/usr\/(include|lib)\//.test(file);
+}
+
+/** The nearest line of the user's own that leads to `culprit`, through the calls and variables that use it. */
+function findUserLocation(culprit: Value): SourceLocation | undefined {
+  const reached = new Set([culprit]);
+  let fallback: SourceLocation | undefined;
+  for (const value of reached) {
+    if (!(value instanceof Instruction)) {
+      // LLVM lists the latest use first.
+      for (const user of value.users.reverse()) reached.add(user);
+      continue;
+    }
+    const location = value.sourceLocation;
+    if (location && !isInLibrary(location)) return location;
+    fallback ??= location;
+    reached.add(value.block.parent);
+  }
+  return fallback;
+}
+
+export function refuseAt(location: SourceLocation | undefined, message: string): never {
+  throw new CompileError(message, location && `${location.file}:${location.line}:${location.column}`);
+}
+
+export function refuse(culprit: Value, message: string): never {
+  refuseAt(findUserLocation(culprit), message);
+}

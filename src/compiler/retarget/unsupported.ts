@@ -1,0 +1,49 @@
+/** Refuses what neither back end could run, and deletes the declarations that nothing uses. */
+import { demangle } from "../demangle.ts";
+import { addressSpaces, zeroOf, type Func, type GlobalValue } from "../llvm/index.ts";
+import { isKernel } from "./entry-points.ts";
+import type { RetargetPass } from "./job.ts";
+import { refuse, refuseAt } from "./source-errors.ts";
+
+function checkIntrinsic(func: Func, name: string): void {
+  if (name.startsWith("llvm.amdgcn.")) {
+    const builtin = `__builtin_${name.slice("llvm.".length).replaceAll(".", "_")}`;
+    const kind = /\.(s?mfmac?|s?wmmac?)\./.test(name) ? "matrix instruction" : "AMD instruction";
+    refuse(func, `the ${kind} '${builtin}' is not supported`);
+  }
+  if (/^llvm\.(read|write)_(volatile_)?register$/.test(name)) refuse(func, "AMD's registers cannot be accessed");
+  if (name === "llvm.va_start") refuse(func, "device functions that read variable arguments are not supported");
+}
+
+function checkUndefined(global: GlobalValue, kind: string): void {
+  if (global.linkage === "extern_weak") return global.replaceUsesWith(zeroOf(global.type));
+  const { name } = global;
+  if (/^__(ockl|ocml)_/.test(name)) refuse(global, `'${name}' of AMD's device library is not supported`);
+  refuse(global, `undefined device ${kind} '${demangle(name)}'; if another file defines it, build with -fgpu-rdc`);
+}
+
+/** The host's `long double` has 16 bytes, and the device's has 8. */
+function checkKernel(kernel: Func): void {
+  const signature = demangle(kernel.name);
+  if (!/[(,] ?long double( const)?[,)][^<>]*$/.test(signature)) return;
+  const location = kernel.instructions.find((instruction) => instruction.sourceLocation)?.sourceLocation;
+  refuseAt(location, `kernel '${signature}' takes a long double, which is a double in device code`);
+}
+
+export const refuseUnsupported: RetargetPass = {
+  name: "refuseUnsupported",
+  run(module) {
+    for (const func of module.functions) {
+      if (isKernel(func)) checkKernel(func);
+      if (!func.isDeclaration) continue;
+      if (func.isUsed && func.intrinsic) checkIntrinsic(func, func.intrinsic);
+      else if (func.isUsed && !func.name.startsWith("__rosehip_")) checkUndefined(func, "function");
+      if (!func.isUsed) func.erase();
+    }
+    for (const variable of module.variables) {
+      if (!variable.isDeclaration || variable.type.addressSpace === addressSpaces.shared) continue;
+      checkUndefined(variable, "variable");
+      variable.erase();
+    }
+  },
+};
