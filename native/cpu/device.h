@@ -1,0 +1,49 @@
+// What each CPU device has of its own. All of them share one set of compute units.
+#pragma once
+#include <atomic>
+#include <mutex>
+
+#include "../engine/engine.h"
+
+namespace rosehip::cpu {
+
+// The values of hipError_t that this engine reports.
+enum ErrorCode : int {
+  kOutOfMemory = 2,
+  kInvalidImage = 200,
+  kOperatingSystem = 304,
+  kNotFound = 500,
+  kIllegalAddress = 700,
+  kLaunchOutOfResources = 701,
+  kAssert = 710,
+  kLaunchFailure = 719,
+};
+
+class Device {
+ public:
+  // The first fault sticks until a reset, and the device skips its launches meanwhile.
+  void fail(int code, const std::string& reason) {
+    std::lock_guard lock(mutex_);
+    if (fault_ != 0) return;
+    reason_ = reason;
+    fault_ = code;
+  }
+
+  int fault() const { return fault_.load(std::memory_order_relaxed); }
+  void forgetFault() { fault_ = 0; }
+
+  void throwIfFaulted() {
+    if (fault() == 0) return;
+    std::lock_guard lock(mutex_);
+    if (fault_ != 0) throw EngineError(fault_, reason_);
+  }
+
+  std::atomic<uint64_t> stackLimit{0};  // hipLimitStackSize.
+
+ private:
+  std::atomic<int> fault_{0};
+  std::mutex mutex_;
+  std::string reason_;
+};
+
+}  // namespace rosehip::cpu

@@ -1,0 +1,167 @@
+#include "executor.h"
+
+#include <asm/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <xmmintrin.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "faults.h"
+#include "services.h"
+
+namespace rosehip::cpu {
+namespace {
+
+// Kernels round to nearest and keep denormals, whatever the host thread has chosen for itself.
+class DefaultFloatMode {
+ public:
+  DefaultFloatMode() : saved_(_mm_getcsr()) {
+    if (differs()) _mm_setcsr(kDefault);
+  }
+  ~DefaultFloatMode() {
+    if (differs()) _mm_setcsr(saved_);
+  }
+
+ private:
+  static constexpr uint32_t kDefault = 0x1f80, kStatusBits = 0x3f;
+  bool differs() const { return (saved_ & ~kStatusBits) != kDefault; }
+  const uint32_t saved_;
+};
+
+struct Stock {
+  static constexpr size_t kMost = 256;
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Executor>> executors;
+};
+
+Stock& stock() {
+  static Stock& stock = *new Stock;
+  return stock;
+}
+
+}  // namespace
+
+Executor::Outcome Executor::start(const Blocks& blocks) {
+  const Launch& launch = *blocks.launch;
+  blocks_ = blocks;
+  context_.services = &kServices;
+  context_.arguments = launch.arguments();
+  context_.shared = shared_.begin();
+  std::copy_n(launch.grid, 3, context_.gridDim);
+  std::copy_n(launch.block, 3, context_.blockDim);
+  context_.computeUnit = blocks.computeUnit;
+  context_.dynamicSharedOffset = kernel().code.sharedBytes;
+  context_.dynamicSharedBytes = launch.dynamicSharedBytes;
+  return resume();
+}
+
+Executor::Outcome Executor::resume() {
+  if (!running_.isThreadPrepared) prepareThread();
+  const DefaultFloatMode floatMode;
+  running_.context = &context_;
+  running_.executor = this;
+  caller_.switchTo(*active_);
+  running_.executor = nullptr;
+
+  if (hasPrinted_) {
+    hasPrinted_ = false;
+    fflush(stdout);
+  }
+  if (outcome_ == Outcome::kAbandoned && fault_.code != 0) reportFault();
+  return outcome_;
+}
+
+void Executor::yield() {
+  // Most polls are over before a trip to the scheduler would be. At a grid's barrier, they are not.
+  constexpr uint32_t kPollsPerSuspension = 16;
+  if (!blocks_.launch->cooperative && ++yields_ % kPollsPerSuspension != 0) return;
+  outcome_ = Outcome::kSuspended;
+  active_->switchTo(caller_);
+  if (blocks_.device->fault() != 0) abandon();  // What it waits for may never come.
+}
+
+void Executor::abandon() {
+  outcome_ = Outcome::kAbandoned;
+  active_->switchTo(caller_);
+  __builtin_unreachable();
+}
+
+void Executor::prepareThread() {
+  syscall(SYS_arch_prctl, ARCH_SET_GS, &running_);
+  prepareThreadForFaults();
+  running_.isThreadPrepared = true;
+}
+
+void Executor::serve(void* self) {
+  Executor& executor = *static_cast<Executor*>(self);
+  for (;;) {
+    executor.runBlocks();
+    executor.outcome_ = Outcome::kFinished;
+    executor.main_.switchTo(executor.caller_);
+  }
+}
+
+void Executor::runBlocks() {
+  const abi::Kernel& code = kernel().code;
+  if (code.runBlocks) return code.runBlocks(&context_, blocks_.first, blocks_.count);
+
+  const bool needsFibers = code.flags & abi::kSuspends;
+  if (needsFibers && !lockstep_.prepare(code, blocks_.device->stackLimit)) {
+    setFault({kLaunchOutOfResources, "found no memory for its threads' stacks", nullptr});
+    abandon();
+  }
+  const uint32_t* grid = context_.gridDim;
+  for (uint64_t block = blocks_.first; block < blocks_.first + blocks_.count; block++) {
+    context_.blockId[0] = block % grid[0];
+    context_.blockId[1] = block / grid[0] % grid[1];
+    context_.blockId[2] = block / grid[0] / grid[1];
+    needsFibers ? lockstep_.runBlock() : runThreadsInTurn();
+  }
+}
+
+void Executor::runThreadsInTurn() {
+  const auto runThread = kernel().code.runThread;
+  const uint32_t laneMask = kernel().code.waveSize - 1;
+  uint32_t thread = 0;
+  for (uint32_t z = 0; z < context_.blockDim[2]; z++) {
+    for (uint32_t y = 0; y < context_.blockDim[1]; y++) {
+      for (uint32_t x = 0; x < context_.blockDim[0]; x++) {
+        context_.threadId[0] = x;
+        context_.threadId[1] = y;
+        context_.threadId[2] = z;
+        context_.lane = thread++ & laneMask;
+        runThread(&context_);
+      }
+    }
+  }
+}
+
+void Executor::reportFault() const {
+  std::string reason = "kernel " + kernel().readableName() + " " + fault_.what;
+  if (fault_.code == kIllegalAddress) {
+    char address[32];
+    snprintf(address, sizeof address, " 0x%zx", reinterpret_cast<size_t>(fault_.address));
+    reason += address;
+  }
+  blocks_.device->fail(fault_.code, reason);
+}
+
+std::unique_ptr<Executor> takeExecutor() {
+  std::unique_lock lock(stock().mutex);
+  if (stock().executors.empty()) {
+    lock.unlock();
+    return std::make_unique<Executor>();
+  }
+  std::unique_ptr<Executor> executor = std::move(stock().executors.back());
+  stock().executors.pop_back();
+  return executor;
+}
+
+void returnExecutor(std::unique_ptr<Executor> executor) {
+  std::lock_guard lock(stock().mutex);
+  if (stock().executors.size() < Stock::kMost) stock().executors.push_back(std::move(executor));
+}
+
+}  // namespace rosehip::cpu

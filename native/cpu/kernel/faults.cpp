@@ -1,0 +1,121 @@
+#include "faults.h"
+
+#include <signal.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <array>
+
+#include "executor.h"
+
+namespace rosehip::cpu {
+namespace {
+
+constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+
+// Each handler that we displace gets an entry point of its own, which passes signals on to it.
+// With only one, a handler that chains to the one before it (ours) would go round for ever.
+constexpr size_t kMostDisplaced = 32;
+std::array<struct sigaction, kMostDisplaced> displaced;
+size_t displacedCount = 0;
+std::mutex installing;
+
+Fault describe(int signal, const siginfo_t& info, uintptr_t stackPointer) {
+  if (signal == SIGFPE) return {kLaunchFailure, "raised an arithmetic exception", nullptr};
+  if (signal == SIGILL || signal == SIGTRAP) return {kLaunchFailure, "trapped", nullptr};
+  if (info.si_code == SI_KERNEL) return {kIllegalAddress, "used a wild or misaligned pointer, reported as", nullptr};
+  constexpr uintptr_t kNear = 4096;
+  const bool isAtStackPointer = reinterpret_cast<uintptr_t>(info.si_addr) - stackPointer + kNear < 2 * kNear;
+  if (isAtStackPointer) return {kLaunchFailure, "overflowed its stack", nullptr};
+  return {kIllegalAddress, "accessed the invalid address", info.si_addr};
+}
+
+void passOn(const struct sigaction& action, int signal, siginfo_t* info, void* context) {
+  const bool wasSent = info->si_code <= 0;
+  if (action.sa_handler == SIG_IGN && wasSent) return;
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    ::signal(signal, SIG_DFL);
+    if (wasSent || signal == SIGTRAP) raise(signal);  // A real fault comes again by itself.
+    return;
+  }
+  if (action.sa_flags & SA_RESETHAND) ::signal(signal, SIG_DFL);
+  sigset_t blocked = action.sa_mask;
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&blocked, signal);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);  // Returning from our handler undoes this.
+  action.sa_flags & SA_SIGINFO ? action.sa_sigaction(signal, info, context) : action.sa_handler(signal);
+}
+
+[[noreturn]] void leaveKernel() { Executor::running()->abandon(); }
+
+void handle(size_t entry, int signal, siginfo_t* info, void* context) {
+  Executor* executor = Executor::running();
+  if (!executor || info->si_code <= 0) return passOn(displaced[entry], signal, info, context);
+
+  // Returning into `leaveKernel` lets Linux restore the signal mask and leave the signal stack.
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  executor->setFault(describe(signal, *info, registers[REG_RSP]));
+  registers[REG_RSP] = reinterpret_cast<greg_t>(executor->rescueStack() - sizeof(void*));
+  registers[REG_RIP] = reinterpret_cast<greg_t>(&leaveKernel);
+}
+
+using Handler = void (*)(int, siginfo_t*, void*);
+
+template <size_t... entry>
+constexpr std::array<Handler, kMostDisplaced> makeEntryPoints(std::index_sequence<entry...>) {
+  return {[](int signal, siginfo_t* info, void* context) { handle(entry, signal, info, context); }...};
+}
+
+constexpr auto kEntryPoints = makeEntryPoints(std::make_index_sequence<kMostDisplaced>());
+
+void goInFront(int signal) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  if (std::ranges::count(kEntryPoints, action.sa_sigaction) != 0) return;
+
+  size_t entry = 0;
+  const auto isSame = [&](const struct sigaction& other) {
+    return other.sa_handler == action.sa_handler && other.sa_flags == action.sa_flags;
+  };
+  while (entry < displacedCount && !isSame(displaced[entry])) entry++;
+  if (entry == kMostDisplaced) return;
+  if (entry == displacedCount) displaced[displacedCount++] = action;
+
+  struct sigaction ours {};
+  ours.sa_sigaction = kEntryPoints[entry];
+  ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | (action.sa_flags & SA_RESTART);
+  sigaction(signal, &ours, nullptr);
+}
+
+// A pthread key frees it, because a thread_local's destructor would run before static destructors, which may call HIP.
+void dropSignalStack(void* memory) {
+  const std::unique_ptr<GuardedMemory> ours(static_cast<GuardedMemory*>(memory));
+  stack_t current, none{nullptr, SS_DISABLE, 0};
+  if (sigaltstack(nullptr, &current) == 0 && current.ss_sp == ours->begin()) sigaltstack(&none, nullptr);
+}
+
+}  // namespace
+
+void catchKernelFaults() {
+  std::lock_guard lock(installing);
+  for (int signal : kSignals) goInFront(signal);
+}
+
+void prepareThreadForFaults() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, dropSignalStack);
+    return created;
+  }();
+  stack_t current;
+  if (sigaltstack(nullptr, &current) != 0 || !(current.ss_flags & SS_DISABLE)) return;
+  try {
+    auto* memory = new GuardedMemory(256 << 10);
+    const stack_t stack{memory->begin(), 0, memory->size()};
+    sigaltstack(&stack, nullptr);
+    pthread_setspecific(key, memory);
+  } catch (const std::bad_alloc&) {
+    // Every fault but an overflow can still be caught.
+  }
+}
+
+}  // namespace rosehip::cpu

@@ -1,0 +1,68 @@
+// Stacks, and switching between them.
+#pragma once
+#include <cstddef>
+
+// Sanitizers must be told of each switch.
+#ifdef __clang__
+#define ROSEHIP_ASAN __has_feature(address_sanitizer)
+#define ROSEHIP_TSAN __has_feature(thread_sanitizer)
+#else
+#define ROSEHIP_ASAN __SANITIZE_ADDRESS__
+#define ROSEHIP_TSAN __SANITIZE_THREAD__
+#endif
+
+namespace rosehip::cpu {
+
+// Address space that takes memory only where it is touched, above a guard against overflow.
+class GuardedMemory {
+ public:
+  explicit GuardedMemory(size_t bytes);  // Throws std::bad_alloc.
+  GuardedMemory(const GuardedMemory&) = delete;
+  ~GuardedMemory();
+
+  std::byte* begin() const { return begin_; }
+  std::byte* end() const { return begin_ + bytes_; }
+  size_t size() const { return bytes_; }
+  bool contains(const void* address) const { return address >= begin() && address < end(); }
+
+ private:
+  std::byte* begin_;
+  size_t bytes_;
+  bool hasGuard_;
+};
+
+extern "C" void rosehip_switch_stacks(void** from, void* to);
+
+class Fiber {
+ public:
+  // Stands for whatever thread switches away from it.
+  Fiber() = default;
+  // `body` never returns. It starts `slack` bytes below the top of `stack`.
+  Fiber(const GuardedMemory& stack, size_t slack, void (*body)(void*), void* argument);
+  Fiber(const Fiber&) = delete;
+
+#if ROSEHIP_ASAN || ROSEHIP_TSAN
+  ~Fiber();
+  void switchTo(Fiber& next);
+#else
+  void switchTo(Fiber& next) { rosehip_switch_stacks(&stackPointer_, next.stackPointer_); }
+#endif
+
+ private:
+  static void enter(Fiber* self);
+
+  void* stackPointer_ = nullptr;
+  void (*body_)(void*) = nullptr;
+  void* argument_ = nullptr;
+
+#if ROSEHIP_ASAN
+  void arrive(void* fakeStack);
+  Fiber* previous_ = nullptr;
+  const void* stackBottom_ = nullptr;
+  size_t stackBytes_ = 0;
+#elif ROSEHIP_TSAN
+  void* sanitizerFiber_ = nullptr;
+#endif
+};
+
+}  // namespace rosehip::cpu

@@ -1,0 +1,163 @@
+#include "lockstep.h"
+
+#include <bit>
+
+#include "executor.h"
+
+namespace rosehip::cpu {
+namespace {
+
+constexpr size_t kPageBytes = 4096;
+constexpr size_t kBaseStackBytes = 256 << 10;
+
+// Stacks that all began at the same place in a page would fight over a few cache sets.
+size_t slackFor(size_t thread) { return thread * 7 % 48 * 64; }
+
+}  // namespace
+
+bool Lockstep::prepare(const abi::Kernel& code, size_t stackLimit) {
+  const uint32_t* shape = executor_.context().blockDim;
+  runThread_ = code.runThread;
+  waveSize_ = code.waveSize;
+  threadCount_ = shape[0] * shape[1] * shape[2];
+
+  const size_t stackBytes = kBaseStackBytes + (stackLimit + kPageBytes - 1) / kPageBytes * kPageBytes;
+  if (stackBytes > stackBytes_) {
+    threads_.clear();
+    stackBytes_ = stackBytes;
+  }
+  try {
+    warps_.resize((threadCount_ + waveSize_ - 1) / waveSize_);
+    while (threads_.size() < threadCount_) {
+      threads_.push_back(std::make_unique<Thread>(*this, stackBytes_, slackFor(threads_.size())));
+    }
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  for (uint32_t index = 0; index < threadCount_; index++) {
+    uint32_t* id = threads_[index]->id;
+    id[0] = index % shape[0];
+    id[1] = index / shape[0] % shape[1];
+    id[2] = index / shape[0] / shape[1];
+  }
+  return true;
+}
+
+void Lockstep::runBlock() {
+  for (uint32_t warp = 0; warp < warps_.size(); warp++) {
+    const uint32_t lanes = std::min(waveSize_, threadCount_ - warp * waveSize_);
+    warps_[warp] = {~uint64_t{0} >> (64 - lanes), 0, 0, 0};
+  }
+  warp_ = 0;
+  runNext();
+}
+
+uint32_t Lockstep::barrier(uint32_t predicate) {
+  votes_ += predicate != 0;
+  waitIn(&Warp::atBarrier);
+  return lastBarrierVotes_;
+}
+
+uint64_t Lockstep::converge(uint32_t site) {
+  meet(site, 0);
+  return meeting_.lanes;
+}
+
+uint64_t Lockstep::ballot(uint32_t site, uint32_t predicate) {
+  meet(site, predicate);
+  return meeting_.nonZero;
+}
+
+uint32_t Lockstep::shuffle(uint32_t site, uint32_t value, uint32_t sourceLane) {
+  meet(site, value);
+  return sourceLane < kWidestWave && (meeting_.lanes >> sourceLane & 1) ? meeting_.offered[sourceLane] : 0;
+}
+
+void Lockstep::yield() { waitIn(&Warp::polling); }
+
+void Lockstep::serve(void* self) {
+  Lockstep& lockstep = *static_cast<Lockstep*>(self);
+  for (;;) {
+    lockstep.runThread_(&lockstep.executor_.context());
+    lockstep.runNext();  // This comes back when a later block needs the fiber.
+  }
+}
+
+void Lockstep::meet(uint32_t site, uint32_t offered) {
+  running_->site = site;
+  running_->offered = offered;
+  waitIn(&Warp::atSite);
+}
+
+void Lockstep::waitIn(uint64_t Warp::*set) {
+  warps_[warp_].*set |= uint64_t{1} << lane_;
+  runNext();
+}
+
+// Switches straight to the next thread, or back to `runBlock` when all have returned.
+void Lockstep::runNext() {
+  if (warps_[warp_].runnable == 0 && !findRunnableWarp()) {
+    running_ = nullptr;
+    return executor_.switchToMain();
+  }
+  uint64_t& runnable = warps_[warp_].runnable;
+  lane_ = std::countr_zero(runnable);
+  runnable &= runnable - 1;
+
+  Thread* next = threads_[warp_ * waveSize_ + lane_].get();
+  if (next == running_) return;
+  running_ = next;
+  abi::Context& context = executor_.context();
+  std::copy_n(next->id, 3, context.threadId);
+  context.lane = lane_;
+  executor_.switchTo(next->fiber);
+}
+
+bool Lockstep::findRunnableWarp() {
+  for (;;) {
+    for (; warp_ < warps_.size(); warp_++) {
+      Warp& warp = warps_[warp_];
+      // A lane that polls can still run, so the others wait for it.
+      if (warp.runnable == 0 && warp.atSite != 0 && warp.polling == 0) releaseLowestSite(warp);
+      if (warp.runnable != 0) return true;
+    }
+    warp_ = 0;
+    if (releaseAll(&Warp::polling)) {
+      executor_.yield();
+    } else if (releaseAll(&Warp::atBarrier)) {
+      lastBarrierVotes_ = std::exchange(votes_, 0);
+    } else {
+      return false;
+    }
+  }
+}
+
+void Lockstep::releaseLowestSite(Warp& warp) {
+  uint32_t lowest = UINT32_MAX;
+  uint64_t together = 0, nonZero = 0;
+  for (uint64_t left = warp.atSite; left != 0; left &= left - 1) {
+    const uint32_t lane = std::countr_zero(left);
+    const Thread& thread = *threads_[warp_ * waveSize_ + lane];
+    if (thread.site > lowest) continue;
+    if (thread.site < lowest) together = 0;
+    lowest = thread.site;
+    together |= uint64_t{1} << lane;
+    nonZero |= uint64_t{thread.offered != 0} << lane;
+    meeting_.offered[lane] = thread.offered;
+  }
+  meeting_.lanes = together;
+  meeting_.nonZero = nonZero & together;
+  warp.atSite &= ~together;
+  warp.runnable = together;
+}
+
+bool Lockstep::releaseAll(uint64_t Warp::*set) {
+  uint64_t released = 0;
+  for (Warp& warp : warps_) {
+    warp.runnable = std::exchange(warp.*set, 0);
+    released |= warp.runnable;
+  }
+  return released != 0;
+}
+
+}  // namespace rosehip::cpu

@@ -1,0 +1,74 @@
+// Scalar mode for kernels whose threads wait for each other: a fiber for each thread of a block,
+// run warp by warp in the order that kernel_abi.h describes.
+#pragma once
+#include <memory>
+#include <vector>
+
+#include "../kernel_abi.h"
+#include "fiber.h"
+
+namespace rosehip::cpu {
+
+class Executor;
+
+class Lockstep {
+ public:
+  explicit Lockstep(Executor& executor) : executor_(executor) {}
+
+  // Readies fibers for blocks of the shape in the executor's context. False if memory runs out.
+  bool prepare(const abi::Kernel& code, size_t stackLimit);
+  void runBlock();
+
+  // For the running thread: see abi::Services.
+  uint32_t barrier(uint32_t predicate);
+  uint64_t converge(uint32_t site);
+  uint64_t ballot(uint32_t site, uint32_t predicate);
+  uint32_t shuffle(uint32_t site, uint32_t value, uint32_t sourceLane);
+  void yield();
+
+  bool isOnStack(const void* address) const { return running_ && running_->stack.contains(address); }
+
+ private:
+  static constexpr uint32_t kWidestWave = 64;
+
+  struct Thread {
+    Thread(Lockstep& owner, size_t stackBytes, size_t slack) : stack(stackBytes), fiber(stack, slack, serve, &owner) {}
+    GuardedMemory stack;
+    Fiber fiber;
+    uint32_t id[3];
+    uint32_t site, offered;
+  };
+
+  // Each live lane is in one of these sets, or is running.
+  struct Warp {
+    uint64_t runnable, atSite, polling, atBarrier;
+  };
+
+  // The lanes that last went on together, and what they brought. All have read it before any other group forms.
+  struct Meeting {
+    uint64_t lanes, nonZero;
+    uint32_t offered[kWidestWave];
+  };
+
+  [[noreturn]] static void serve(void* self);
+  void meet(uint32_t site, uint32_t offered);
+  void waitIn(uint64_t Warp::*set);
+  void runNext();
+  bool findRunnableWarp();
+  void releaseLowestSite(Warp& warp);
+  bool releaseAll(uint64_t Warp::*set);
+
+  Executor& executor_;
+  void (*runThread_)(abi::Context*) = nullptr;
+  uint32_t waveSize_ = 0, threadCount_ = 0;
+  size_t stackBytes_ = 0;
+  std::vector<std::unique_ptr<Thread>> threads_;
+  std::vector<Warp> warps_;
+
+  Thread* running_ = nullptr;
+  uint32_t warp_ = 0, lane_ = 0;
+  uint32_t votes_ = 0, lastBarrierVotes_ = 0;
+  Meeting meeting_{};
+};
+
+}  // namespace rosehip::cpu

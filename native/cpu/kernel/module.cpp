@@ -1,0 +1,77 @@
+#include "module.h"
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <utility>
+
+#include "../system/processor.h"
+
+namespace rosehip::cpu {
+namespace {
+
+// An open file lets a debugger attach later, but a program may have more modules than descriptors.
+constexpr int kHighestKeptDescriptor = 100;
+
+int fileHolding(std::span<const std::byte> image) {
+  const int descriptor = memfd_create("rosehip-module", MFD_CLOEXEC);
+  if (descriptor >= 0 && write(descriptor, image.data(), image.size()) == ssize_t(image.size())) return descriptor;
+  const std::string cause = strerror(errno);
+  if (descriptor >= 0) close(descriptor);
+  throw EngineError(kOperatingSystem, "cannot make a file for the module: " + cause);
+}
+
+// dlopen gives back whatever it loaded under the same path before. So the path spells a serial
+// number in binary, with steps that lead nowhere. It avoids "self", which a debugger would take as its own.
+std::string uniquePathTo(int descriptor) {
+  static std::atomic<uint64_t> loads{0};
+  char process[32];
+  const ssize_t length = readlink("/proc/self", process, sizeof process);
+  std::string path = "/proc/" + std::string(process, std::max<ssize_t>(length, 0)) + "/fd/";
+  for (uint64_t serial = loads++; serial != 0; serial >>= 1) path += serial & 1 ? "./" : ".//";
+  return path + std::to_string(descriptor);
+}
+
+}  // namespace
+
+std::string Kernel::readableName() const {
+  char* demangled = __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
+  const std::string name = demangled && symbol.starts_with("_Z") ? demangled : symbol;
+  free(demangled);
+  return name;
+}
+
+Module::Module(std::span<const std::byte> image) : descriptor_(fileHolding(image)) {
+  library_ = dlopen(uniquePathTo(descriptor_).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library_ || descriptor_ > kHighestKeptDescriptor) close(std::exchange(descriptor_, -1));
+  if (!library_) throw EngineError(kInvalidImage, std::string("cannot load the module's CPU code: ") + dlerror());
+}
+
+Module::~Module() {
+  dlclose(library_);
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void* Module::addressOf(const std::string& symbol) const {
+  void* address = dlsym(library_, symbol.c_str());
+  if (!address) throw EngineError(kNotFound, "the module has no symbol " + symbol);
+  return address;
+}
+
+Kernel& Module::kernel(const std::string& symbol) {
+  const auto& code = *static_cast<const abi::Kernel*>(addressOf(abi::kKernelPrefix + symbol));
+  std::lock_guard lock(mutex_);
+  const auto [entry, isNew] = kernels_.try_emplace(symbol);
+  Kernel& kernel = entry->second;
+  if (isNew) {
+    kernel.code = code;
+    kernel.symbol = symbol;
+    if (code.isa > supportedIsa()) kernel.code.runBlocks = nullptr;
+  }
+  return kernel;
+}
+
+}  // namespace rosehip::cpu

@@ -1,0 +1,12 @@
+// Turns the core's commands into a queue's own.
+#pragma once
+#include "queue.h"
+
+namespace rosehip::cpu {
+
+void appendCommands(Queue& queue, std::span<const std::byte> commands);
+
+// Makes `queue` wait until `source` reaches `position`.
+void appendWait(Queue& queue, Queue& source, uint64_t position);
+
+}  // namespace rosehip::cpu
