@@ -1,7 +1,7 @@
 // The C math library in device code, with HIP's additions. Whatever is not a single instruction
-// comes from OCML, AMD's own library.
+// comes from OCML, AMD's own library, or from a faster function in device/ that takes its name.
 #pragma once
-#include <hip/detail/traits.h>
+#include <hip/detail/rounding.h>
 
 // These overload the host's functions of the same names.
 #define __ROSEHIP_MATH static __ROSEHIP_DEVICE
@@ -75,7 +75,6 @@ __ROSEHIP_OCML_2(fdim)
 __ROSEHIP_OCML_2(fmod)
 __ROSEHIP_OCML_2(hypot)
 __ROSEHIP_OCML_2(nextafter)
-__ROSEHIP_OCML_2(pow)
 __ROSEHIP_OCML_2(remainder)
 __ROSEHIP_OCML_2(rhypot)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i0, i0)
@@ -86,7 +85,6 @@ __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_TERNARY, norm3d, len3)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_TERNARY, rnorm3d, rlen3)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_QUATERNARY, norm4d, len4)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_QUATERNARY, rnorm4d, rlen4)
-__ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_WITH_INT, powi, pown)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_WITH_INT, ldexp, ldexp)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_TO_INT, ilogb, ilogb)
 
@@ -181,15 +179,25 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
     *quotient = second;                                                                                            \
     return first;                                                                                                  \
   }                                                                                                                \
-  __ROSEHIP_SINE_AND_COSINE(T, sincos##f, __ocml_sincos_##ocml)                                                    \
-  __ROSEHIP_SINE_AND_COSINE(T, sincospi##f, __ocml_sincospi_##ocml)
+  __ROSEHIP_MATH void sincos##f(T x, T* sine, T* cosine) {                                                         \
+    *sine = sin##f(x);                                                                                             \
+    *cosine = cos##f(x);                                                                                           \
+  }                                                                                                                \
+  extern "C" __device__ T __ocml_sincospi_##ocml(T, __rosehip::Private<T>);                                        \
+  __ROSEHIP_MATH void sincospi##f(T x, T* sine, T* cosine) {                                                       \
+    T second;                                                                                                      \
+    *sine = __ocml_sincospi_##ocml(x, (__rosehip::Private<T>)&second);                                             \
+    *cosine = second;                                                                                              \
+  }                                                                                                                \
+  __ROSEHIP_POWER(T, pow##f, T, __rosehip_pow_##ocml)                                                              \
+  __ROSEHIP_POWER(T, powi##f, int, __rosehip_pown_##ocml)
 
-#define __ROSEHIP_SINE_AND_COSINE(T, name, ocml)             \
-  extern "C" __device__ T ocml(T, __rosehip::Private<T>);    \
-  __ROSEHIP_MATH void name(T x, T* sine, T* cosine) {        \
-    T second;                                                \
-    *sine = ocml(x, (__rosehip::Private<T>)&second);         \
-    *cosine = second;                                        \
+// Most powers in real code are squares and cubes with a constant exponent, which this folds away.
+#define __ROSEHIP_POWER(T, name, Exponent, general)                     \
+  extern "C" __device__ __attribute__((const)) T general(T, Exponent);  \
+  __ROSEHIP_MATH T name(T x, Exponent y) {                              \
+    __ROSEHIP_AS_WRITTEN                                                \
+    return y == 2 ? x * x : y == 3 ? x * x * x : general(x, y);         \
   }
 
 __ROSEHIP_MATH_FOR(float, f, f32)
@@ -214,4 +222,4 @@ __ROSEHIP_MATH long long llabs(long long x) { return __builtin_elementwise_abs(x
 #undef __ROSEHIP_OCML_2
 #undef __ROSEHIP_OCML_OR_NATIVE
 #undef __ROSEHIP_MATH_FOR
-#undef __ROSEHIP_SINE_AND_COSINE
+#undef __ROSEHIP_POWER

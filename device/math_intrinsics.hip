@@ -1,0 +1,57 @@
+// LLVM's math intrinsics that no device has an instruction for. On x86 each would be a call to
+// libm for every lane, and for PTX an error.
+#include "math_tools.h"
+
+using namespace rosehip::math;
+
+namespace {
+
+// The largest step comes last, so an earlier step is inexact only where the result is zero anyway.
+template <class T> __ROSEHIP_DEVICE T timesPowerOfTwo(T x, int n) {
+  constexpr int bias = Format<T>::bias;
+  const auto power = [](int step) { return withExponentBits<T>(static_cast<unsigned>(step + bias)); };
+  const int last = clamp(n, 1 - bias, bias);
+  const int middle = clamp(n - last, 1 - bias, bias);
+  const int first = clamp(n - last - middle, 1 - bias, bias);
+  return x * power(first) * power(middle) * power(last);
+}
+
+}  // namespace
+
+MATH_ENTRY float __rosehip_llvm_ldexp_f32_i32(float x, int n) { return timesPowerOfTwo(x, n); }
+MATH_ENTRY double __rosehip_llvm_ldexp_f64_i32(double x, int n) { return timesPowerOfTwo(x, n); }
+
+MATH_ENTRY _Float16 __rosehip_llvm_ldexp_f16_i32(_Float16 x, int n) {
+  return static_cast<_Float16>(static_cast<float>(x) * withExponentBits<float>(clamp(n, -64, 64) + 127));
+}
+
+#define FROM_LIBRARY(T, name, suffix)                     \
+  extern "C" __device__ T __ocml_##name##_##suffix(T);    \
+  MATH_ENTRY T __rosehip_llvm_##name##_##suffix(T x) { return __ocml_##name##_##suffix(x); }
+
+#define THROUGH_FLOAT(name) \
+  MATH_ENTRY _Float16 __rosehip_llvm_##name##_f16(_Float16 x) { return static_cast<_Float16>(__builtin_##name##f(x)); }
+
+#define IN_DOUBLE_AND_HALF(name) FROM_LIBRARY(double, name, f64) THROUGH_FLOAT(name)
+
+FROM_LIBRARY(float, exp, f32)
+FROM_LIBRARY(float, exp10, f32)
+FROM_LIBRARY(float, tan, f32)
+IN_DOUBLE_AND_HALF(exp)
+IN_DOUBLE_AND_HALF(exp2)
+IN_DOUBLE_AND_HALF(exp10)
+IN_DOUBLE_AND_HALF(log)
+IN_DOUBLE_AND_HALF(log2)
+IN_DOUBLE_AND_HALF(log10)
+IN_DOUBLE_AND_HALF(sin)
+IN_DOUBLE_AND_HALF(cos)
+IN_DOUBLE_AND_HALF(tan)
+
+#define POWERS(T, suffix)                                                                                  \
+  extern "C" __device__ T __rosehip_pow_##suffix(T, T);                                                    \
+  extern "C" __device__ T __rosehip_pown_##suffix(T, int);                                                 \
+  MATH_ENTRY T __rosehip_llvm_pow_##suffix(T x, T y) { return __rosehip_pow_##suffix(x, y); }              \
+  MATH_ENTRY T __rosehip_llvm_powi_##suffix##_i32(T x, int n) { return __rosehip_pown_##suffix(x, n); }
+
+POWERS(float, f32)
+POWERS(double, f64)
