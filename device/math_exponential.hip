@@ -4,7 +4,7 @@
 using namespace rosehip::math;
 
 // The hardware's exp2, which on the CPU is within 1 ULP.
-MATH_ENTRY float __rosehip_llvm_exp2_f32(float x) {
+INTRINSIC(float, exp2_f32)(float x) {
   if (!__rosehip_on_cpu()) return __builtin_exp2f(x);
   x = clamp(x, -151.0f, 129.0f);
   const Rounded<float> n(x, 1.0f);

@@ -18,19 +18,19 @@ template <class T> __ROSEHIP_DEVICE T timesPowerOfTwo(T x, int n) {
 
 }  // namespace
 
-MATH_ENTRY float __rosehip_llvm_ldexp_f32_i32(float x, int n) { return timesPowerOfTwo(x, n); }
-MATH_ENTRY double __rosehip_llvm_ldexp_f64_i32(double x, int n) { return timesPowerOfTwo(x, n); }
+INTRINSIC(float, ldexp_f32_i32)(float x, int n) { return timesPowerOfTwo(x, n); }
+INTRINSIC(double, ldexp_f64_i32)(double x, int n) { return timesPowerOfTwo(x, n); }
 
-MATH_ENTRY _Float16 __rosehip_llvm_ldexp_f16_i32(_Float16 x, int n) {
+INTRINSIC(_Float16, ldexp_f16_i32)(_Float16 x, int n) {
   return static_cast<_Float16>(static_cast<float>(x) * withExponentBits<float>(clamp(n, -64, 64) + 127));
 }
 
 #define FROM_LIBRARY(T, name, suffix)                     \
   extern "C" __device__ T __ocml_##name##_##suffix(T);    \
-  MATH_ENTRY T __rosehip_llvm_##name##_##suffix(T x) { return __ocml_##name##_##suffix(x); }
+  INTRINSIC(T, name##_##suffix)(T x) { return __ocml_##name##_##suffix(x); }
 
 #define THROUGH_FLOAT(name) \
-  MATH_ENTRY _Float16 __rosehip_llvm_##name##_f16(_Float16 x) { return static_cast<_Float16>(__builtin_##name##f(x)); }
+  INTRINSIC(_Float16, name##_f16)(_Float16 x) { return static_cast<_Float16>(__builtin_##name##f(x)); }
 
 #define IN_DOUBLE_AND_HALF(name) FROM_LIBRARY(double, name, f64) THROUGH_FLOAT(name)
 
@@ -50,8 +50,8 @@ IN_DOUBLE_AND_HALF(tan)
 #define POWERS(T, suffix)                                                                                  \
   extern "C" __device__ T __rosehip_pow_##suffix(T, T);                                                    \
   extern "C" __device__ T __rosehip_pown_##suffix(T, int);                                                 \
-  MATH_ENTRY T __rosehip_llvm_pow_##suffix(T x, T y) { return __rosehip_pow_##suffix(x, y); }              \
-  MATH_ENTRY T __rosehip_llvm_powi_##suffix##_i32(T x, int n) { return __rosehip_pown_##suffix(x, n); }
+  INTRINSIC(T, pow_##suffix)(T x, T y) { return __rosehip_pow_##suffix(x, y); }              \
+  INTRINSIC(T, powi_##suffix##_i32)(T x, int n) { return __rosehip_pown_##suffix(x, n); }
 
 POWERS(float, f32)
 POWERS(double, f64)

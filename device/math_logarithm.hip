@@ -56,14 +56,14 @@ MATH_ENTRY float __ocml_log10_f32(float x) { return decimalLogarithm(x, kLog10EF
 MATH_ENTRY double __ocml_log10_f64(double x) { return decimalLogarithm(x, kLog10E, kLog10Of2); }
 
 // The hardware's logarithms.
-MATH_ENTRY float __rosehip_llvm_log2_f32(float x) {
+INTRINSIC(float, log2_f32)(float x) {
   return __rosehip_on_cpu() ? __ocml_log2_f32(x) : __builtin_log2f(x);
 }
 
-MATH_ENTRY float __rosehip_llvm_log_f32(float x) {
+INTRINSIC(float, log_f32)(float x) {
   return __rosehip_on_cpu() ? __ocml_log_f32(x) : __builtin_log2f(x) * kLn2F.high;
 }
 
-MATH_ENTRY float __rosehip_llvm_log10_f32(float x) {
+INTRINSIC(float, log10_f32)(float x) {
   return __rosehip_on_cpu() ? __ocml_log10_f32(x) : __builtin_log2f(x) * kLog10Of2F.high;
 }

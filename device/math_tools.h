@@ -2,8 +2,9 @@
 // warp runs them as SIMD instructions. Every fused operation is written out, so scalar and vector
 // mode give the same bits. Polynomials are minimax fits; a comment gives each one's relative error.
 #pragma once
-#include <hip/detail/primitives.h>
 #include <hip/detail/traits.h>
+
+#include "intrinsic.h"
 
 #pragma clang fp contract(off)
 

@@ -41,11 +41,11 @@ template <int QuarterTurns> __ROSEHIP_DEVICE Reduced reduceHuge(float x) {
   return {static_cast<float>(fraction * 3.141592653589793), Rounded(static_cast<float>(halfTurns), 1.0f).lowBits()};
 }
 
-// 2^-27 for |angle| <= pi / 2.
+// 2^-27 for |angle| <= pi / 2. Rounding may carry the sum past 1, where a caller's acos would fail.
 __ROSEHIP_DEVICE float sineOf(Reduced reduced) {
   const float angle = reduced.angle, square = angle * angle;
   const float tail = polynomial(square, -0.166666582f, 0.00833303388f, -0.00019807303f, 2.60079401e-06f);
-  return negatedIfOdd(fused(square * tail, angle, angle), reduced.halfTurns);
+  return negatedIfOdd(clamp(fused(square * tail, angle, angle), -1.0f, 1.0f), reduced.halfTurns);
 }
 
 template <int QuarterTurns> __ROSEHIP_DEVICE float sine(float x) {
@@ -55,11 +55,7 @@ template <int QuarterTurns> __ROSEHIP_DEVICE float sine(float x) {
 }
 
 // Like the hardware's, this loses accuracy as x grows, but stays between -1 and 1.
-template <int QuarterTurns> __ROSEHIP_DEVICE float quickSine(float x) {
-  Reduced reduced = reduce<QuarterTurns>(x);
-  reduced.angle = clamp(reduced.angle, -1.5707f, 1.5707f);
-  return sineOf(reduced);
-}
+template <int QuarterTurns> __ROSEHIP_DEVICE float quickSine(float x) { return sineOf(reduce<QuarterTurns>(x)); }
 
 template <int QuarterTurns> __device__ __attribute__((noinline, cold, const)) double hugeSine(double x) {
   double cosine;
@@ -93,5 +89,5 @@ MATH_ENTRY float __ocml_cos_f32(float x) { return sine<1>(x); }
 MATH_ENTRY double __ocml_sin_f64(double x) { return sine<0>(x); }
 MATH_ENTRY double __ocml_cos_f64(double x) { return sine<1>(x); }
 
-MATH_ENTRY float __rosehip_llvm_sin_f32(float x) { return __rosehip_on_cpu() ? quickSine<0>(x) : __builtin_sinf(x); }
-MATH_ENTRY float __rosehip_llvm_cos_f32(float x) { return __rosehip_on_cpu() ? quickSine<1>(x) : __builtin_cosf(x); }
+INTRINSIC(float, sin_f32)(float x) { return __rosehip_on_cpu() ? quickSine<0>(x) : __builtin_sinf(x); }
+INTRINSIC(float, cos_f32)(float x) { return __rosehip_on_cpu() ? quickSine<1>(x) : __builtin_cosf(x); }
