@@ -16,15 +16,18 @@ struct Context {
   std::byte* shared;           // kSharedAreaBytes, page aligned, private to the running block or chunk.
   uint32_t gridDim[3];
   uint32_t blockDim[3];
-  // In scalar mode the engine sets these three. Vector code sets them itself when it needs to.
+  // The engine sets these three in scalar mode. Vector code does not read them.
   uint32_t blockId[3];
   uint32_t threadId[3];
   uint32_t lane;
   uint32_t computeUnit;
   uint32_t dynamicSharedOffset;  // Kernel::sharedBytes.
   uint32_t dynamicSharedBytes;
+  // No allocation, pinned range or reservation has been larger. Vector code relies on it to rule
+  // out a 32-bit index that wraps between two lanes, which would put them gigabytes apart.
+  uint64_t largestAllocation;
 };
-static_assert(sizeof(Context) == 88);
+static_assert(sizeof(Context) == 96);
 
 // Vector code keeps the shared memory of several blocks here at once.
 constexpr size_t kSharedAreaBytes = 1 << 20;
@@ -69,8 +72,9 @@ enum class Isa : uint32_t { kBaseline = 1, kAvx2 = 3, kAvx512 = 4 };
 struct Kernel {
   // Scalar mode: runs the one thread that the context names. It needs only baseline x86-64.
   void (*runThread)(Context*);
-  // Vector mode, or null: runs `count` whole blocks from linear block `first` (x fastest).
-  void (*runBlocks)(Context*, uint64_t first, uint64_t count);
+  // Vector mode, or null: runs `count` whole blocks from linear block `first` (x fastest). If no
+  // variant suits the launch it runs nothing and gives false, and the blocks need scalar mode.
+  bool (*runBlocks)(Context*, uint64_t first, uint64_t count);
   Isa isa;
   uint32_t flags;
   uint32_t waveSize;

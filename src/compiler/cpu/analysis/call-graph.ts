@@ -1,0 +1,57 @@
+/** Who may call whom, among the functions that a module defines. */
+import type { Func, Instruction, IrModule } from "../../llvm/index.ts";
+
+export class CallGraph {
+  /** Callees come before their callers, except around recursion. */
+  readonly bottomUp: Func[] = [];
+  private readonly indirectTargets: Func[];
+  private readonly calleeSets = new Map<Func, Set<Func>>();
+
+  constructor(module: IrModule, kernels: readonly Func[]) {
+    const functions = module.definedFunctions;
+    const entries = new Set(kernels);
+    this.indirectTargets = functions.filter((func) => !entries.has(func) && func.calls.length < func.users.length);
+    for (const func of functions) {
+      this.calleeSets.set(func, new Set(func.instructions.flatMap((instruction) => this.targetsOf(instruction))));
+    }
+    const seen = new Set<Func>();
+    const visit = (func: Func): void => {
+      if (seen.has(func)) return;
+      seen.add(func);
+      this.calleeSets.get(func)!.forEach(visit);
+      this.bottomUp.push(func);
+    };
+    functions.forEach(visit);
+  }
+
+  /** The defined functions that an instruction may call. */
+  targetsOf(instruction: Instruction): readonly Func[] {
+    if (instruction.opcode !== "call" || instruction.calledValue.kind === "inlineAsm") return [];
+    const callee = instruction.callee;
+    if (!callee) return this.indirectTargets;
+    return callee.isDeclaration ? [] : [callee];
+  }
+
+  /** `root` and all that it may call. */
+  reachableFrom(root: Func): Set<Func> {
+    const reached = new Set([root]);
+    for (const func of reached) for (const callee of this.calleeSets.get(func) ?? []) reached.add(callee);
+    return reached;
+  }
+
+  isRecursive(func: Func): boolean {
+    return [...this.calleeSets.get(func)!].some((callee) => this.reachableFrom(callee).has(func));
+  }
+
+  /** The functions that may run an instruction that passes the test, themselves or in a callee. */
+  functionsThatRun(test: (instruction: Instruction) => boolean): Set<Func> {
+    const found = new Set(this.bottomUp.filter((func) => func.instructions.some(test)));
+    for (let size = -1; size !== found.size; ) {
+      size = found.size;
+      for (const func of this.bottomUp) {
+        if ([...this.calleeSets.get(func)!].some((callee) => found.has(callee))) found.add(func);
+      }
+    }
+    return found;
+  }
+}

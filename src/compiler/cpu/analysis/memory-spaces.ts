@@ -1,0 +1,60 @@
+/** Tells which kind of memory a pointer leads to. */
+import { addressSpaces, type Instruction, type Value } from "../../llvm/index.ts";
+
+export type Space = "shared" | "private" | "constant" | "global" | "unknown";
+
+/** The variables, allocas, parameters and opaque pointers that a pointer may be derived from. */
+export function originsOf(pointer: Value): Value[] {
+  const reached = new Set([pointer]);
+  const origins: Value[] = [];
+  for (const value of reached) {
+    switch (value.opcode) {
+      case "getelementptr":
+      case "addrspacecast":
+      case "freeze":
+        reached.add(value.operand(0));
+        break;
+      case "select":
+        reached.add(value.operand(1)).add(value.operand(2));
+        break;
+      case "phi":
+        for (const operand of value.operands) reached.add(operand);
+        break;
+      default:
+        if (!value.isUndefined) origins.push(value);
+    }
+  }
+  return origins;
+}
+
+/** Parameters count as global memory, which holds for a kernel's. */
+export function spaceOf(pointer: Value): Space {
+  const spaces = new Set(originsOf(pointer).map(spaceOfOrigin));
+  return spaces.size === 1 ? [...spaces][0] : "unknown";
+}
+
+function spaceOfOrigin(origin: Value): Space {
+  if (origin.opcode === "alloca") return "private";
+  if (origin.kind === "argument") return "global";
+  if (origin.kind !== "variable") return "unknown";
+  const space = origin.type.addressSpace;
+  return space === addressSpaces.shared ? "shared" : space === addressSpaces.constant ? "constant" : "global";
+}
+
+export function isAccess(instruction: Instruction): boolean {
+  const opcode = instruction.opcode;
+  return opcode === "load" || opcode === "store" || opcode === "atomicrmw" || opcode === "cmpxchg";
+}
+
+/** Whether an access is neither volatile nor atomic. */
+export function isPlain(access: Instruction): boolean {
+  return !access.isVolatile && access.ordering === "none";
+}
+
+/** Code that shares volatile shared memory without barriers counts on its warp's lockstep. */
+export function needsLockstep(instruction: Instruction, inKernel: boolean): boolean {
+  const opcode = instruction.opcode;
+  if ((opcode !== "load" && opcode !== "store") || !instruction.isVolatile) return false;
+  const space = spaceOf(instruction.address);
+  return space === "shared" || space === "unknown" || (space === "global" && !inKernel);
+}

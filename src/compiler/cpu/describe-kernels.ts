@@ -1,0 +1,39 @@
+/** Gives each kernel its scalar entry, and the descriptor by which the engine finds it. */
+import { Builder, constInt, constStruct, type Func, type IrModule, type Pass, Type, types, zeroOf } from "../llvm/index.ts";
+import { isaLevels, kernelPrefix } from "./abi.ts";
+import { type CpuJob, type CpuKernel, targetFunction } from "./job.ts";
+import { loadArguments } from "./kernel-arguments.ts";
+
+export const describeKernels: Pass<CpuJob> = {
+  name: "cpu-describe-kernels",
+  run(module, { kernels, level, options }) {
+    for (const kernel of kernels) {
+      const numbers = [isaLevels[level], kernel.flags, options.waveSize, kernel.shared.dynamicOffset, kernel.chunkHint];
+      const fields = constStruct([
+        addThreadEntry(module, kernel),
+        kernel.runBlocks ?? zeroOf(types.ptr),
+        ...numbers.map((number) => constInt(types.i32, number)),
+      ]);
+      const descriptor = module.addVariable(kernelPrefix + (kernel.info.symbol ?? kernel.info.name), fields.type);
+      descriptor.initializer = fields;
+      descriptor.isReadOnly = true;
+    }
+  },
+};
+
+function addThreadEntry(module: IrModule, kernel: CpuKernel): Func {
+  const { func } = kernel;
+  func.linkage = "internal";
+  const entry = module.addFunction(`${func.name}.thread`, Type.function(types.void, [types.ptr]));
+  entry.linkage = "internal";
+  targetFunction(entry, "baseline");
+  const builder = new Builder().atEnd(entry.addBlock());
+  const call = builder.call(func, loadArguments(builder, entry.params[0], kernel));
+  func.params.forEach((_, index) => {
+    // An aggregate that no thread writes needs no copy for each.
+    if (func.attributes(index).has("readonly")) func.attributes(index).remove("byval");
+    call.attributes(index).copyFrom(func.attributes(index));
+  });
+  builder.return();
+  return entry;
+}

@@ -1,0 +1,64 @@
+/** The CPU back end: every kernel in scalar mode, and in vector mode where it can be. */
+import type { KernelInfo } from "../../api/code-object.ts";
+import { hostFeatures, type IrModule, type Pass, runPasses, runPipeline, TargetMachine } from "../llvm/index.ts";
+import { narrowFences } from "./block-atomics.ts";
+import { describeKernels } from "./describe-kernels.ts";
+import { dropLaneMasks } from "./drop-lane-masks.ts";
+import { inlineCalls } from "./inline-calls.ts";
+import type { CpuJob, CpuKernel } from "./job.ts";
+import { lowerPrimitives } from "./lower-primitives.ts";
+import type { CpuCode, CpuLevel, CpuOptions } from "./options.ts";
+import { pinArithmetic } from "./pin-arithmetic.ts";
+import { prepareForCpu } from "./prepare.ts";
+import { markConvergence } from "./scalar/mark-convergence.ts";
+import { layOutShared } from "./shared-layout.ts";
+import { simplify } from "./simplify.ts";
+
+export type { CpuCode, CpuLevel, CpuOptions, Remark } from "./options.ts";
+
+const tidy: Pass<CpuJob> = {
+  name: "cpu-tidy",
+  run(module, { machine, options }) {
+    if (options.optLevel > 0) runPipeline(module, "function(early-cse<memssa>,loop-mssa(licm)),globaldce", { machine });
+  },
+};
+
+const cpuPasses: readonly Pass<CpuJob>[] = [
+  prepareForCpu,
+  narrowFences,
+  inlineCalls, // Early, so that barriers and warp operations in callees become visible.
+  dropLaneMasks,
+  simplify,
+  pinArithmetic, // After simplifying, which would undo it or fuse differently.
+  layOutShared, // After simplifying, which drops the variables that nothing uses.
+  markConvergence,
+  lowerPrimitives,
+  describeKernels,
+  tidy,
+];
+
+/** Takes retargeted IR, and consumes it. */
+export function compileForCpu(module: IrModule, kernelInfos: readonly KernelInfo[], options: CpuOptions): CpuCode {
+  const machine = new TargetMachine("x86_64-unknown-linux-gnu", "x86-64", "", options.optLevel === 0 ? 0 : 2);
+  const kernels = kernelInfos.map((info): CpuKernel => ({
+    info,
+    func: module.findFunction(info.symbol ?? info.name)!,
+    flags: 0,
+    shared: { offsets: new Map(), staticBytes: 0, dynamicOffset: 0 },
+    chunkHint: 1,
+  }));
+  const level = options.level === "native" ? nativeLevel() : options.level;
+  runPasses(cpuPasses, module, { options, level, machine, kernels }, options);
+  return {
+    object: machine.emit(module, "object"),
+    staticSharedBytes: new Map(kernels.map(({ info, shared }) => [info.name, shared.staticBytes])),
+    remarks: kernels.flatMap(({ remark }) => remark ?? []),
+  };
+}
+
+function nativeLevel(): CpuLevel {
+  const features = hostFeatures();
+  const has = (...names: string[]): boolean => names.every((name) => features.has(name));
+  if (!has("avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe")) return "baseline";
+  return has("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl") ? "avx512" : "avx2";
+}

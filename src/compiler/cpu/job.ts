@@ -1,0 +1,34 @@
+import type { KernelInfo } from "../../api/code-object.ts";
+import type { Func, TargetMachine } from "../llvm/index.ts";
+import type { CpuLevel, CpuOptions, Remark } from "./options.ts";
+import type { SharedLayout } from "./shared-layout.ts";
+
+/** One kernel, and what the passes have made of it so far. */
+export interface CpuKernel {
+  readonly info: KernelInfo;
+  readonly func: Func;
+  flags: number;
+  shared: SharedLayout;
+  runBlocks?: Func;
+  chunkHint: number;
+  remark?: Remark;
+}
+
+/** What the CPU passes share. */
+export interface CpuJob {
+  readonly options: CpuOptions;
+  readonly level: CpuLevel;
+  readonly machine: TargetMachine;
+  readonly kernels: readonly CpuKernel[];
+}
+
+const processors = { baseline: "x86-64", avx2: "x86-64-v3", avx512: "x86-64-v4" } as const;
+
+/** Sets what code generation needs to know of any function that runs on a worker's stack. */
+export function targetFunction(func: Func, level: CpuLevel): void {
+  const attributes = func.attributes().remove("target-features");
+  attributes.add("target-cpu", processors[level]).add("tune-cpu", "generic").add("nounwind");
+  // A large frame must hit the guard page instead of stepping over it.
+  attributes.add("probe-stack", "inline-asm");
+  if (level === "avx512") attributes.add("prefer-vector-width", "512").add("min-legal-vector-width", "512");
+}

@@ -1,0 +1,108 @@
+/**
+ * Fixes the results that LLVM leaves open, as a GPU gives them. Afterwards no arithmetic traps,
+ * not even in an inactive lane, and scalar and vector mode compute the same bits.
+ */
+import {
+  Builder, constFloat, constInt, fastMath, Instruction, type Pass, type Type, type Value, zeroOf,
+} from "../llvm/index.ts";
+import type { CpuJob } from "./job.ts";
+
+export const pinArithmetic: Pass<CpuJob> = {
+  name: "cpu-pin-arithmetic",
+  run(module) {
+    const builder = new Builder();
+    for (const func of module.definedFunctions) {
+      for (const instruction of func.instructions) pin(builder, instruction);
+      for (const instruction of func.instructions) if (instruction.opcode === "fmul") forbidFusing(builder, instruction);
+    }
+  },
+};
+
+function pin(builder: Builder, instruction: Instruction): void {
+  switch (instruction.opcode) {
+    case "udiv":
+    case "urem":
+    case "sdiv":
+    case "srem":
+      return guardDivision(builder.before(instruction), instruction);
+    case "shl":
+    case "lshr":
+    case "ashr":
+      return wrapShiftCount(builder.before(instruction), instruction);
+    case "fptosi":
+    case "fptoui":
+      return saturate(builder.before(instruction), instruction);
+    case "fadd":
+    case "fsub":
+      return fuse(builder.before(instruction), instruction);
+    case "call":
+      if (instruction.callee?.intrinsic !== "llvm.fmuladd") return;
+      return instruction.replaceWith(builder.before(instruction).intrinsic("llvm.fma", [instruction.type], instruction.args));
+  }
+}
+
+/** The guard reads only the divisor, so a uniform divisor stays uniform. */
+function guardDivision(builder: Builder, division: Instruction): void {
+  const [dividend, divisor] = division.operands;
+  if ((divisor.integer ?? 0n) > 0n) return;
+  const one = constInt(divisor.type, 1);
+  const frozen = builder.freeze(divisor);
+  const signed = division.opcode[0] === "s";
+  const traps = signed ? builder.icmp("ule", builder.add(frozen, 1), 1) : builder.icmp("eq", frozen, 0);
+  const result = builder.binary(division.opcode, dividend, builder.select(traps, one, frozen));
+  if (division.opcode !== "sdiv") return division.replaceWith(result);
+  division.replaceWith(builder.select(builder.icmp("eq", frozen, -1), builder.sub(zeroOf(result.type), result), result));
+}
+
+function wrapShiftCount(builder: Builder, shift: Instruction): void {
+  const bits = shift.type.scalar.bits;
+  if (shift.operand(1).isConstant || (bits & (bits - 1)) !== 0) return;
+  shift.setOperand(1, builder.and(shift.operand(1), bits - 1));
+}
+
+/** Out of range gives the nearest limit, and NaN gives zero. */
+function saturate(builder: Builder, conversion: Instruction): void {
+  const { type } = conversion;
+  const source = conversion.operand(0);
+  if (type.kind !== "integer" || type.bits < 32 || type.bits > 64 || source.type.bits < 32) return;
+  const signed = conversion.opcode === "fptosi";
+  const limit = 1n << BigInt(signed ? type.bits - 1 : type.bits);
+  const lowest = constFloat(source.type, signed ? -Number(limit) : 0);
+  const raised = builder.select(builder.fcmp("ogt", source, lowest), source, lowest);
+  const converted = builder.freeze(builder.cast(conversion.opcode, raised, type));
+  const tooHigh = builder.fcmp("oge", source, constFloat(source.type, Number(limit)));
+  const clamped = builder.select(tooHigh, constInt(type, limit - 1n), converted);
+  conversion.replaceWith(signed ? builder.select(builder.fcmp("ord", source, source), clamped, 0) : clamped);
+}
+
+function mayContract(instruction: Instruction): boolean {
+  return (instruction.fastMathFlags & fastMath.contract) !== 0 && hasHardwareFma(instruction.type);
+}
+
+function hasHardwareFma(type: Type): boolean {
+  return type.scalar.kind === "float" || type.scalar.kind === "double";
+}
+
+function fuse(builder: Builder, sum: Instruction): void {
+  if (!mayContract(sum)) return;
+  const isProduct = (value: Value): boolean => value instanceof Instruction && value.opcode === "fmul" && mayContract(value);
+  const operands = sum.operands;
+  // As on AMD, a product with other uses is fused only if nothing better is.
+  const candidates = [0, 1].filter((side) => isProduct(operands[side]));
+  const side = candidates.find((candidate) => operands[candidate].users.length === 1) ?? candidates[0];
+  if (side === undefined) return;
+  const [left, right] = operands[side].operands;
+  const addend = operands[1 - side];
+  const subtracts = sum.opcode === "fsub";
+  const args = [subtracts && side === 1 ? builder.fneg(left) : left, right, subtracts && side === 0 ? builder.fneg(addend) : addend];
+  sum.replaceWith(builder.intrinsic("llvm.fma", [sum.type], args));
+}
+
+/** Otherwise code generation would fuse more where the CPU has FMA than where it has not. */
+function forbidFusing(builder: Builder, product: Instruction): void {
+  if (!product.isUsed) return product.erase();
+  if ((product.fastMathFlags & fastMath.contract) === 0) return;
+  const plain = builder.before(product).binary("fmul", product.operand(0), product.operand(1));
+  if (plain instanceof Instruction) plain.addFastMathFlags(product.fastMathFlags & ~fastMath.contract);
+  product.replaceWith(plain);
+}

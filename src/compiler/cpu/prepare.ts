@@ -1,0 +1,60 @@
+/** Takes retargeted IR, and leaves an x86-64 module that LLVM can optimise without breaking a GPU's rules. */
+import {
+  addressSpaces, Builder, callingConventions, constInt, type IrModule, memoryEffects, metadataNode, type Pass, types,
+} from "../llvm/index.ts";
+import { type CpuJob, targetFunction } from "./job.ts";
+import { axes, callsTo, idKinds } from "./primitives.ts";
+
+const maxBlockSize = 1024;
+
+export const prepareForCpu: Pass<CpuJob> = {
+  name: "cpu-prepare",
+  run(module, { machine, kernels, options }) {
+    machine.adopt(module);
+    for (const func of module.definedFunctions) targetFunction(func, "baseline");
+    for (const { func } of kernels) {
+      func.callingConvention = callingConventions.c;
+      func.dropComdat();
+      func.linkage = "external";
+    }
+    for (const call of callsTo(module, "on_cpu")) call.replaceWith(constInt(types.i1, 1));
+    describeIds(module, options.waveSize);
+    fenceBarriers(module);
+    mergeDynamicShared(module);
+  },
+};
+
+function describeIds(module: IrModule, waveSize: number): void {
+  const limits = { thread_id: [0, maxBlockSize], block_dim: [1, maxBlockSize + 1] };
+  const bound = (primitive: string, range: number[] | undefined): void => {
+    for (const call of callsTo(module, primitive)) {
+      call.callee!.attributes().add("speculatable").add("willreturn").add("memory", memoryEffects.none).remove("convergent");
+      call.attributes().remove("convergent");
+      if (range) call.setMetadata("range", metadataNode(range.map((limit) => constInt(types.i32, limit))));
+    }
+  };
+  for (const kind of idKinds) {
+    for (const axis of axes) bound(`${kind}_${axis}`, kind in limits ? limits[kind as keyof typeof limits] : undefined);
+  }
+  bound("lane_id", [0, waveSize]);
+}
+
+/** LLVM would move accesses through `__restrict__` pointers across a mere call. */
+function fenceBarriers(module: IrModule): void {
+  const builder = new Builder();
+  for (const primitive of ["barrier", "barrier_count", "warp_barrier"]) {
+    for (const call of callsTo(module, primitive)) builder.before(call).fence("acq_rel", true);
+  }
+}
+
+/** Every `extern __shared__` array names the same memory, but LLVM takes two variables to be apart. */
+function mergeDynamicShared(module: IrModule): void {
+  const arrays = module.variables.filter(
+    (variable) => variable.isDeclaration && variable.type.addressSpace === addressSpaces.shared,
+  );
+  for (const other of arrays.slice(1)) {
+    arrays[0].alignment = Math.max(arrays[0].alignment, other.alignment);
+    other.replaceUsesWith(arrays[0]);
+    other.erase();
+  }
+}

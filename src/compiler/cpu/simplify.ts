@@ -1,0 +1,37 @@
+/**
+ * Optimises each thread's code, once for both modes. It leaves out what would harm a warp in
+ * lockstep: jump threading and unswitching copy code that lanes should share.
+ */
+import { type IrModule, metadataNode, type Pass, runPipeline } from "../llvm/index.ts";
+import { spaceOf } from "./analysis/memory-spaces.ts";
+import type { CpuJob } from "./job.ts";
+
+const combine = "instcombine<no-verify-fixpoint>";
+const early = ["sroa", "early-cse<memssa>", "sccp", combine, "simplifycfg"];
+const loops = [
+  "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)",
+  "simplifycfg",
+  combine,
+  "loop(indvars,loop-deletion)",
+  "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>",
+];
+const late = ["sroa", "gvn<no-pre;no-load-pre>", "sccp", combine, "memcpyopt", "dse", "loop-mssa(licm)", "adce", "simplifycfg"];
+
+export const simplify: Pass<CpuJob> = {
+  name: "cpu-simplify",
+  run(module, { machine, options }) {
+    if (options.optLevel === 0) return;
+    runPipeline(module, `function(${early.join()})`, { machine });
+    markConstantLoads(module);
+    runPipeline(module, `function(${[...loops, ...late].join()})`, { machine });
+  },
+};
+
+/** No kernel writes `__constant__` memory, though the host may between launches. */
+function markConstantLoads(module: IrModule): void {
+  for (const instruction of module.definedFunctions.flatMap((func) => func.instructions)) {
+    if (instruction.opcode === "load" && !instruction.isVolatile && spaceOf(instruction.address) === "constant") {
+      instruction.setMetadata("invariant.load", metadataNode([]));
+    }
+  }
+}
