@@ -34,6 +34,6 @@ export function record(task: string, recipe: string, started: number, inputs: st
   const hashes = Object.fromEntries([...inputs, ...outputs].map((file) => [file, hashOf(file)]));
   contents.tasks[task] = { recipe: edited ? "" : recipe, hashes };
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.tmp`, JSON.stringify(contents));
-  renameSync(`${path}.tmp`, path);
+  writeFileSync(`${path}.${process.pid}`, JSON.stringify(contents));
+  renameSync(`${path}.${process.pid}`, path);
 }

@@ -1,0 +1,5 @@
+#pragma once
+
+struct Particle {
+  float x, y, z, vx, vy, vz;
+};

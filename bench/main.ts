@@ -1,0 +1,71 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { join, resolve } from "node:path";
+import { Command } from "commander";
+import { Failure, main, run } from "../scripts/process.ts";
+import { root } from "../src/root.ts";
+import { drawChart } from "./chart.ts";
+import { exportKernels } from "./export.ts";
+import { measureBuild } from "./measure-build.ts";
+import { measureKernels } from "./measure-kernels.ts";
+import { measureCalls, measureStart } from "./measure-runtime.ts";
+import { findPocl } from "./pocl.ts";
+import { kernelNames, Programs } from "./programs.ts";
+import type { Session } from "./session.ts";
+
+const parts = ["kernels", "calls", "start", "build", "scaling"];
+
+const program = new Command("npm run bench --")
+  .description("Times rosehip against OpenMP, PoCL and nvcc in one run, and prints the ratios.")
+  .argument("[names...]", `parts (${parts.join(", ")}) or single kernels; the default is every part`)
+  .option("--runs <count>", "how many runs to keep the least of", "10")
+  .option("--no-pocl", "leave PoCL out")
+  .option("--flag <flag>", "a further flag for hipcc", (flag: string, flags: string[]) => [...flags, flag], [])
+  .option("--cpu <name>", "the CPU to build for, as -march names it")
+  .option("--chart <file>", "where a run of every kernel draws its chart", "build/bench/kernels.svg")
+  .option("--export <folder>", "time nothing, but write executables and scripts for a machine with no Node")
+  .option("--nvcc", "export nvcc's builds, for gpu.sh, in place of OpenMP's, for scaling.sh")
+  .addHelpText("after", `\nKernels: ${kernelNames.join(", ")}`)
+  .parse();
+const options = program.opts();
+
+function describeMachine(): string {
+  const extension = readFileSync("/proc/cpuinfo", "utf8").match(/\bavx512f\b/) ? "AVX-512" : "no AVX-512";
+  return `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${extension}`;
+}
+
+await main("bench", async () => {
+  process.chdir(root);
+  const names = program.args.length > 0 ? program.args : parts;
+  const unknown = names.find((name) => !parts.includes(name) && !kernelNames.includes(name));
+  if (unknown) throw new Failure(`there is no part or kernel "${unknown}". --help lists them`);
+  if (!/^[1-9]\d*$/.test(options.runs)) throw new Failure(`--runs takes a positive whole number, not ${options.runs}`);
+  const named = names.filter((name) => kernelNames.includes(name));
+  const kernels = named.length > 0 ? named : kernelNames;
+  const programs = new Programs({ cpu: options.cpu, hipccFlags: options.flag });
+  if (options.export) return exportKernels(programs, kernels, resolve(options.export), options.nvcc);
+
+  const timesKernels = names.includes("kernels") || (named.length > 0 && !names.includes("scaling"));
+  const pocl = options.pocl && (timesKernels || names.includes("calls")) ? await findPocl() : undefined;
+  const session: Session = { programs, runs: Number(options.runs), pocl };
+  // By default, OpenMP's idle threads would spin for 200 ms, into the next contender's run.
+  Object.assign(process.env, { ROSEHIP_DEVICES: "cpu", KMP_BLOCKTIME: "1" });
+  if (pocl) process.env.OCL_ICD_VENDORS = join(pocl, "etc/OpenCL/vendors");
+
+  console.log(`${describeMachine()}. Each time is the least of ${session.runs} interleaved runs.`);
+  if (timesKernels) {
+    const results = await measureKernels(session, kernels);
+    if (named.length === 0) {
+      writeFileSync(options.chart, drawChart(results, describeMachine()));
+      console.log(`\nThe chart is in ${options.chart}`);
+    }
+  }
+  if (names.includes("calls")) await measureCalls(session);
+  if (names.includes("start")) await measureStart(session);
+  if (names.includes("build")) await measureBuild(session);
+  if (names.includes("scaling")) {
+    await exportKernels(programs, kernels, "build/bench/export", false);
+    console.log();
+    await run(["build/bench/export/scaling.sh", ...kernels]);
+  }
+});

@@ -1,0 +1,32 @@
+import { mkdirSync } from "node:fs";
+import { run } from "../scripts/process.ts";
+import { hasProgram } from "../scripts/setup/apt.ts";
+import { leastOf } from "./interleave.ts";
+import { nvccFlags } from "./programs.ts";
+import type { Session } from "./session.ts";
+import { ratio, startTable } from "./table.ts";
+
+const kernelFile = (name: string) => ["-Ibench/harness", `-Ibench/kernels/${name}`, "bench/harness/hip_runner.hip"];
+const files = {
+  "examples/heat.hip": ["examples/heat.hip"],
+  matmul: kernelFile("matmul"),
+  black_scholes: kernelFile("black_scholes"),
+};
+
+async function secondsToCompile(argv: string[]): Promise<number> {
+  const start = performance.now();
+  await run([...argv, "-c", "-o", "build/bench/timed.o"]);
+  return (performance.now() - start) / 1000;
+}
+
+/** Times hipcc against nvcc, if that is installed, each making an object of the same source. */
+export async function measureBuild({ runs }: Session): Promise<void> {
+  mkdirSync("build/bench", { recursive: true });
+  const compilers = [["bin/hipcc"], ...(hasProgram("nvcc") ? [["nvcc", ...nvccFlags, "-x", "cu"]] : [])];
+  const printRow = startTable(18, ["Building", "hipcc s", "nvcc s", "hipcc / nvcc"]);
+  for (const [name, args] of Object.entries(files)) {
+    const contenders = compilers.map((compiler) => () => secondsToCompile([...compiler, ...args]));
+    const [hipcc, nvcc] = await leastOf(Math.min(runs, 3), contenders);
+    printRow(name, hipcc, nvcc, ratio(hipcc, nvcc));
+  }
+}

@@ -1,0 +1,90 @@
+// Builds the benchmark's executables into build/bench/, each again only when something that it is made from changes.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { command, compile, cxx, filesUnder, task } from "../scripts/build/tasks.ts";
+import { run } from "../scripts/process.ts";
+import { toolchainFingerprint } from "../src/cli/fingerprint.ts";
+
+export const kernelNames = readdirSync(new URL("kernels", import.meta.url)).filter((name) => !name.includes("."));
+
+export const nvccFlags = ["-O3", "-std=c++17", "-arch=sm_90", "-Ibench/cuda"];
+
+const harnessFiles = () => filesUnder("bench/harness", /./);
+const includeFlags = (kernel: string) => ["-Ibench/harness", `-Ibench/kernels/${kernel}`];
+
+/** Kernels may include one another's files. */
+function inputsOf(kernel: string, ownFile: RegExp): string[] {
+  const shared = filesUnder("bench/kernels", /\.h$/);
+  return [...harnessFiles(), ...shared, ...filesUnder(`bench/kernels/${kernel}`, ownFile)];
+}
+
+export interface Settings {
+  /** The CPU to build for, as `-march` names it. The default is this one. */
+  cpu?: string;
+  hipccFlags: string[];
+}
+
+export class Programs {
+  private readonly toolchain = toolchainFingerprint();
+  private readonly objects = new Map<string, Promise<string>>();
+
+  constructor(private readonly settings: Settings) {}
+
+  private harness(...names: string[]): Promise<string[]> {
+    for (const name of names.filter((each) => !this.objects.has(each))) {
+      this.objects.set(name, compile(`build/bench/${name}.o`, `bench/harness/${name}.cpp`, ["-O2", "-std=c++17"]));
+    }
+    return Promise.all(names.map((name) => this.objects.get(name)!));
+  }
+
+  private hipcc(name: string, inputs: string[], args: string[]): Promise<string> {
+    const { cpu, hipccFlags } = this.settings;
+    const argv = ["bin/hipcc", ...(cpu ? [`-march=${cpu}`] : []), ...hipccFlags, ...args];
+    const make = (temporary: string) => run([...argv, "-o", temporary]);
+    return task({ output: `build/bench/rosehip/${name}`, inputs, recipe: [this.toolchain, argv], make });
+  }
+
+  private withOpenCl(name: string, prefix: string, inputs: string[], args: string[]): Promise<string> {
+    const library = ["-L", join(prefix, "lib"), "-lOpenCL", "-Xlinker", `-rpath=${join(prefix, "lib")}`];
+    const flags = ["-O2", "-std=c++17", "-Wno-c23-extensions", "-idirafter", join(prefix, "include")];
+    return command(`build/bench/pocl/${name}`, inputs, [cxx, ...flags, ...args, ...library]);
+  }
+
+  async rosehip(kernel: string): Promise<string> {
+    const args = [...includeFlags(kernel), "bench/harness/hip_runner.hip", ...(await this.harness("serve", "arrays"))];
+    return this.hipcc(kernel, inputsOf(kernel, /\.hip$/), args);
+  }
+
+  async nvcc(kernel: string): Promise<string> {
+    const objects = (await this.harness("serve", "arrays")).flatMap((object) => ["-Xlinker", object]);
+    const args = [...nvccFlags, ...includeFlags(kernel), "-x", "cu", "bench/harness/hip_runner.hip", ...objects];
+    const inputs = [...inputsOf(kernel, /\.hip$/), ...filesUnder("bench/cuda", /./)];
+    return command(`build/bench/nvcc/${kernel}`, inputs, ["nvcc", ...args]);
+  }
+
+  async openMp(kernel: string): Promise<string> {
+    const flags = ["-O3", "-std=c++17", "-fopenmp", "-fno-math-errno", "-fveclib=libmvec", "-ffp-contract=fast"];
+    const sources = ["bench/harness/openmp_runner.cpp", ...(await this.harness("serve", "arrays"))];
+    const argv = [cxx, ...flags, `-march=${this.settings.cpu ?? "native"}`, ...includeFlags(kernel), ...sources];
+    return command(`build/bench/openmp/${kernel}`, inputsOf(kernel, /\.h$/), argv);
+  }
+
+  async pocl(kernel: string, prefix: string): Promise<string> {
+    const sources = ["bench/harness/opencl_runner.cpp", ...(await this.harness("serve", "arrays"))];
+    const args = [...includeFlags(kernel), `-DKERNEL_SOURCE="../kernels/${kernel}/kernel.cl"`, ...sources];
+    return this.withOpenCl(kernel, prefix, inputsOf(kernel, /\.cl$/), args);
+  }
+
+  /** One of the HIP programs of runtime/. */
+  async runtime(name: string): Promise<string> {
+    const source = `bench/runtime/${name}.hip`;
+    const objects = name === "start" ? [] : await this.harness("serve");
+    return this.hipcc(`runtime-${name}`, [source, ...harnessFiles()], ["-Ibench/harness", source, ...objects]);
+  }
+
+  async poclCalls(prefix: string): Promise<string> {
+    const source = "bench/runtime/calls_opencl.cpp";
+    const args = ["-Ibench/harness", source, ...(await this.harness("serve"))];
+    return this.withOpenCl("runtime-calls", prefix, [source, ...harnessFiles()], args);
+  }
+}
