@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { root } from "../../root.ts";
-import { clangFolder, hipVersion } from "../layout.ts";
+import { clangFolder } from "../layout.ts";
 
 const facts = [
   { short: "v", name: "version", about: "the version of HIP", value: hipVersion },
