@@ -5,5 +5,3 @@ import { root } from "../root.ts";
 export const clangFolder = join(root, "llvm/bin");
 
 export const runtimeLibrary = join(root, "lib/libamdhip64.so.6");
-
-export const hipVersion = "6.3.42134";

@@ -1,11 +1,12 @@
 // Answers the questions that build scripts put to ROCm's hipconfig, with the same option names.
 import { join } from "node:path";
 import { Command } from "commander";
+import { hipVersion } from "../../api/constants.ts";
 import { root } from "../../root.ts";
 import { clangFolder } from "../layout.ts";
 
 const facts = [
-  { short: "v", name: "version", about: "the version of HIP", value: hipVersion },
+  { short: "v", name: "version", about: "the version of HIP", value: Object.values(hipVersion).join(".") },
   { short: "p", name: "path", about: "HIP_PATH", value: root },
   { short: "R", name: "rocmpath", about: "ROCM_PATH, which holds bin/, include/ and lib/", value: root },
   { short: "l", name: "hipclangpath", about: "the folder of the HIP compiler named clang++", value: clangFolder },
