@@ -12,7 +12,7 @@ struct CudaKernel final : Kernel {
   Device* device;
   api::Function function;
   const std::string* name;
-  // Static shared memory that the compiler moved to the start of the dynamic part, to pass CUDA's limit.
+  // Static shared memory that the compiler moved to the end of the dynamic part, to pass CUDA's limit.
   uint32_t movedSharedBytes;
 
   int attribute(api::FunctionAttribute which) const;

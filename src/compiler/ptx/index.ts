@@ -1,0 +1,39 @@
+/** Turns a retargeted module into PTX for sm_70 and later, which NVIDIA's driver finishes at load. */
+import type { KernelInfo } from "../../api/code-object.ts";
+import { runPasses, type IrModule } from "../llvm/index.ts";
+import { lowerAtomics } from "./atomics.ts";
+import type { PtxOptions, PtxPass } from "./job.ts";
+import { declareKernels } from "./kernels.ts";
+import { moveLargeSharedMemory } from "./large-shared.ts";
+import { keepOnlyLines } from "./line-info.ts";
+import { adoptTarget, createMachine, emitPtx } from "./machine.ts";
+import { optimize, resolveAddressSpaces } from "./optimize.ts";
+import { linkSupport } from "./support-library.ts";
+import { lowerTextures } from "./textures.ts";
+import { replaceUnselectable } from "./unselectable.ts";
+import { placeVariables } from "./variables.ts";
+
+export { NoPtxError, type PtxOptions } from "./job.ts";
+
+const ptxPasses: readonly PtxPass[] = [
+  adoptTarget,
+  declareKernels,
+  placeVariables,
+  linkSupport, // Before inlining, while the functions that it replaces still have their names.
+  optimize,
+  lowerTextures, // After inlining, which makes their geometry a constant.
+  replaceUnselectable, // After optimising, which may make such operations, and drops the CPU's own.
+  moveLargeSharedMemory,
+  resolveAddressSpaces,
+  lowerAtomics, // Last, since inline PTX hides from the optimiser what memory it touches.
+];
+
+/** Consumes `module`. Throws a NoPtxError for a module that only the CPU can run. */
+export function compileForPtx(module: IrModule, kernels: readonly KernelInfo[], options: PtxOptions = {}): string {
+  const machine = createMachine();
+  runPasses(ptxPasses, module, { kernels, options, machine }, options);
+  const finished = options.lineInfo ? keepOnlyLines(module) : module;
+  const ptx = emitPtx(machine, finished);
+  finished.dispose();
+  return ptx;
+}

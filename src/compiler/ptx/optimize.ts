@@ -1,0 +1,30 @@
+import { addressSpaces, Builder, runPipeline, Type, types, type Func } from "../llvm/index.ts";
+import type { PtxPass } from "./job.ts";
+import { entryOf } from "./kernels.ts";
+
+export const optimize: PtxPass = {
+  name: "optimize",
+  run(module, { machine }) {
+    runPipeline(module, "default<O3>", { machine });
+  },
+};
+
+/** A kernel's pointer arguments can only point at global memory. */
+function markPointersGlobal(kernel: Func): void {
+  const builder = new Builder().before(kernel.entry.instructions.find((each) => each.opcode !== "alloca")!);
+  kernel.params.forEach((param, index) => {
+    if (param.type !== types.ptr || kernel.attributes(index).has("byval")) return;
+    const global = builder.pointerCast(param, Type.pointer(addressSpaces.global));
+    param.replaceUsesWith(builder.pointerCast(global, types.ptr));
+    global.setOperand(0, param);
+  });
+}
+
+/** The back end does this too, but only after atomics have become inline PTX, which must name the space. */
+export const resolveAddressSpaces: PtxPass = {
+  name: "resolveAddressSpaces",
+  run(module, { kernels, machine }) {
+    for (const kernel of kernels) markPointersGlobal(entryOf(module, kernel));
+    runPipeline(module, "function(infer-address-spaces)", { machine });
+  },
+};

@@ -1,0 +1,68 @@
+// The primitives of include/hip/detail/primitives.h.
+
+using Lanes = unsigned long long;
+
+REPLACE(bool, on_cpu)() { return false; }
+
+#define REPLACE_IN_EACH_DIMENSION(name, special)                                \
+  REPLACE(unsigned, name##_x)() { return __nvvm_read_ptx_sreg_##special##_x(); } \
+  REPLACE(unsigned, name##_y)() { return __nvvm_read_ptx_sreg_##special##_y(); } \
+  REPLACE(unsigned, name##_z)() { return __nvvm_read_ptx_sreg_##special##_z(); }
+
+REPLACE_IN_EACH_DIMENSION(thread_id, tid)
+REPLACE_IN_EACH_DIMENSION(block_id, ctaid)
+REPLACE_IN_EACH_DIMENSION(block_dim, ntid)
+REPLACE_IN_EACH_DIMENSION(grid_dim, nctaid)
+
+REPLACE(unsigned, lane_id)() { return __nvvm_read_ptx_sreg_laneid(); }
+REPLACE(bool, is_shared)(const void* address) { return __nvvm_isspacep_shared(address); }
+REPLACE(bool, is_private)(const void* address) { return __nvvm_isspacep_local(address); }
+
+REPLACE(void, barrier)() { __syncthreads(); }
+REPLACE(unsigned, barrier_count)(bool predicate) { return __nvvm_bar0_popc(predicate); }
+
+REPLACE(Lanes, active_lanes)() { return __nvvm_activemask(); }
+REPLACE(void, warp_barrier)(Lanes lanes) { __nvvm_bar_warp_sync(lanes); }
+REPLACE(Lanes, ballot)(Lanes lanes, bool predicate) { return __nvvm_vote_ballot_sync(lanes, predicate); }
+
+// A shuffle's last operand holds the lane bits that name a segment, above the lane at which it clamps.
+static inline unsigned segmentsOf(unsigned width) { return (32 - width) << 8; }
+// The hardware reads five bits of a distance. On AMD a longer one leaves the value where it is.
+static inline unsigned withinWarp(unsigned distance) { return distance < 32 ? distance : 0; }
+
+REPLACE(unsigned, shuffle)(Lanes lanes, unsigned value, unsigned source, unsigned width) {
+  return __nvvm_shfl_sync_idx_i32(lanes, value, source, segmentsOf(width) | 31);
+}
+
+REPLACE(unsigned, shuffle_up)(Lanes lanes, unsigned value, unsigned by, unsigned width) {
+  return __nvvm_shfl_sync_up_i32(lanes, value, withinWarp(by), segmentsOf(width));
+}
+
+REPLACE(unsigned, shuffle_down)(Lanes lanes, unsigned value, unsigned by, unsigned width) {
+  return __nvvm_shfl_sync_down_i32(lanes, value, withinWarp(by), segmentsOf(width) | 31);
+}
+
+REPLACE(unsigned, shuffle_xor)(Lanes lanes, unsigned value, unsigned bits, unsigned width) {
+  return __nvvm_shfl_sync_bfly_i32(lanes, value, withinWarp(bits), segmentsOf(width) | 31);
+}
+
+REPLACE(unsigned, compute_unit)() { return __nvvm_read_ptx_sreg_smid(); }
+REPLACE(unsigned long long, clock)() { return __nvvm_read_ptx_sreg_clock64(); }
+REPLACE(unsigned long long, wall_clock)() { return __nvvm_read_ptx_sreg_globaltimer(); }
+REPLACE(void, sleep)() { asm volatile("nanosleep.u32 64;"); }
+
+// NVIDIA's driver supplies these.
+extern "C" int vprintf(const char* format, const void* arguments);
+extern "C" void* malloc(__SIZE_TYPE__ bytes);
+extern "C" void free(void* address);
+extern "C" void __assertfail(const char* condition, const char* file, unsigned line, const char* function,
+                             __SIZE_TYPE__ characterBytes);
+
+REPLACE(int, print)(const char* format, const void* arguments) { return vprintf(format, arguments); }
+REPLACE(void*, malloc)(__SIZE_TYPE__ bytes) { return malloc(bytes); }
+REPLACE(void, free)(void* address) { free(address); }
+REPLACE(void, trap)() { __builtin_trap(); }
+
+REPLACE(void, assert_fail)(const char* condition, const char* file, unsigned line, const char* function) {
+  __assertfail(condition, file, line, function, 1);
+}

@@ -1,0 +1,216 @@
+// What the PTX back end must rewrite. Every case holds on the CPU too.
+#include <cmath>
+
+#include "helpers.h"
+
+#pragma pack(push, 1)
+struct Packed {
+  char tag;
+  long long value;
+};
+#pragma pack(pop)
+struct alignas(64) Aligned {
+  int values[3];
+};
+struct Empty {};
+union Overlaid {
+  struct {
+    char small;
+    long long large;
+  } holed;
+  unsigned char bytes[16];
+};
+
+__global__ void sumArguments(bool flag, Packed packed, _Float16 half, Empty, Aligned aligned, char letter, __int128 wide,
+                             Overlaid overlaid, float3 vector, int index, long long* sum, short last) {
+  overlaid.bytes[index] += 1;
+  *sum = flag + packed.tag + packed.value + int(half) + aligned.values[index] + letter + int(wide >> 64) +
+         overlaid.bytes[index] + overlaid.bytes[index + 1] + int(vector.z) + last;
+}
+
+CASE(argumentsOfEveryShape) {
+  auto* sum = managed<long long>();
+  Overlaid overlaid{};
+  overlaid.bytes[2] = 127;
+  overlaid.bytes[3] = 255;
+  sumArguments<<<1, 1>>>(true, {2, 1ll << 40}, 4, {}, {{0, 0, 8}}, 16, __int128(32) << 64, overlaid, {0, 0, 64}, 2, sum, 512);
+  finish();
+  CHECK_EQ(*sum, (1ll << 40) + 1022);
+}
+
+struct Counters {
+  unsigned char byte, neighbour;
+  short half;
+  unsigned wrapped, unwrapped, nand;
+  int difference, least, winners;
+  float sum, most;
+  double wideSum, wideLeast;
+  unsigned long long wide;
+  int inShared, onStack;
+};
+
+__global__ void count(Counters* counters) {
+  __shared__ int inShared;
+  if (threadIdx.x == 0) inShared = 0;
+  __syncthreads();
+  const int id = threadIdx.x;
+  __atomic_fetch_add(&counters->neighbour, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_sub(&counters->half, 2, __ATOMIC_SEQ_CST);
+  __atomic_fetch_nand(&counters->nand, ~0u, __ATOMIC_ACQ_REL);
+  unsigned char expected = 0;
+  if (__atomic_compare_exchange_n(&counters->byte, &expected, 7, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+    atomicAdd_system(&counters->winners, 1);
+  }
+  atomicInc(&counters->wrapped, 9);
+  atomicDec(&counters->unwrapped, 9);
+  atomicSub(&counters->difference, 3);
+  atomicMin(&counters->least, -id);
+  atomicAdd(&counters->sum, 0.5f);
+  atomicMax(&counters->most, float(id));
+  atomicAdd(&counters->wideSum, 0.25);
+  atomicMin(&counters->wideLeast, double(-id));
+  atomicAdd(&counters->wide, 1ull << 32);
+  atomicAdd(&inShared, 1);
+  int onStack[2] = {1, 1};
+  atomicAdd(&onStack[id & 1], 4);
+  __threadfence();
+  __syncthreads();
+  if (id != 0) return;
+  __atomic_store_n(&counters->inShared, __atomic_load_n(&inShared, __ATOMIC_ACQUIRE), __ATOMIC_SEQ_CST);
+  counters->onStack = onStack[0];
+}
+
+CASE(atomicsOfEveryWidth) {
+  auto* counters = managed<Counters>();
+  count<<<1, 101>>>(counters);
+  finish();
+  CHECK_EQ(counters->byte, 7);
+  CHECK_EQ(counters->winners, 1);
+  CHECK_EQ(counters->neighbour, 101);
+  CHECK_EQ(counters->half, -202);
+  CHECK_EQ(counters->nand, ~0u);
+  CHECK_EQ(counters->wrapped, 1);
+  CHECK_EQ(counters->unwrapped, 9);
+  CHECK_EQ(counters->difference, -303);
+  CHECK_EQ(counters->least, -100);
+  CHECK_EQ(counters->sum, 50.5f);
+  CHECK_EQ(counters->most, 100);
+  CHECK_EQ(counters->wideSum, 25.25);
+  CHECK_EQ(counters->wideLeast, -100);
+  CHECK_EQ(counters->wide, 101ull << 32);
+  CHECK_EQ(counters->inShared, 101);
+  CHECK_EQ(counters->onStack, 5);
+}
+
+constexpr int kLargeSharedWords = 14 << 10;
+
+__global__ void reverseThroughShared(int* values) {
+  __shared__ int fixed[kLargeSharedWords];
+  __shared__ int marker;
+  extern __shared__ char dynamic[];
+  for (int i = threadIdx.x; i < kLargeSharedWords; i += blockDim.x) fixed[i] = i;
+  if (threadIdx.x == 0) marker = 1000000;
+  dynamic[threadIdx.x] = 1;
+  __syncthreads();
+  for (int i = threadIdx.x; i < kLargeSharedWords; i += blockDim.x) {
+    values[i] = fixed[kLargeSharedWords - 1 - i] + dynamic[i % blockDim.x] + marker;
+  }
+}
+
+CASE(staticSharedMemoryOver48KiB) {
+  int* values = managed<int>(kLargeSharedWords);
+  reverseThroughShared<<<1, 100, 100>>>(values);
+  finish();
+  for (int i = 0; i < kLargeSharedWords; i++) CHECK_EQ(values[i], 1000000 + kLargeSharedWords - i);
+}
+
+__constant__ int largeTable[40 << 10];
+__constant__ int smallTable[2] = {3, 4};
+
+__global__ void readTables(int* value, int index) { *value = largeTable[index] + smallTable[index & 1]; }
+
+CASE(constantMemoryOver64KiB) {
+  int* value = managed<int>();
+  const int last = 50;
+  HIP_OK(hipMemcpyToSymbol(HIP_SYMBOL(largeTable), &last, sizeof last, sizeof largeTable - sizeof last));
+  readTables<<<1, 1>>>(value, (40 << 10) - 1);
+  finish();
+  CHECK_EQ(*value, 54);
+}
+
+constexpr int kLiveValues = 96;
+
+__global__ void keepManyValues(unsigned* sums, int rounds) {
+  unsigned values[kLiveValues];
+#pragma unroll
+  for (int i = 0; i < kLiveValues; i++) values[i] = threadIdx.x + i;
+  for (int round = 0; round < rounds; round++) {
+#pragma unroll
+    for (int i = 0; i < kLiveValues; i++) values[i] += values[(i + 1) % kLiveValues];
+  }
+#pragma unroll
+  for (int i = 0; i < kLiveValues; i++) sums[threadIdx.x] ^= values[i];
+}
+
+CASE(anyKernelRunsWith1024Threads) {
+  unsigned *few = managed<unsigned>(32), *many = managed<unsigned>(1024);
+  keepManyValues<<<1, 32>>>(few, 3);
+  keepManyValues<<<1, 1024>>>(many, 3);
+  finish();
+  CHECK(few[31] != 0);
+  CHECK_EQ(many[31], few[31]);
+}
+
+__global__ void shuffleFar(int* results, int distance) {
+  const int lane = threadIdx.x;
+  int* own = results + lane * 4;
+  own[0] = __shfl_down(lane, distance);
+  own[1] = __shfl_up(lane, 3, 8);
+  own[2] = __shfl(lane, 9, 8);
+  if (lane % 2 == 0) own[3] = __shfl_xor(lane, 2) + __popcll(__ballot(true));
+}
+
+CASE(shufflesFollowAmd) {
+  int* results = managed<int>(32 * 4);
+  shuffleFar<<<1, 32>>>(results, 33);
+  finish();
+  for (int lane = 0; lane < 32; lane++) {
+    CHECK_EQ(results[lane * 4], lane);
+    CHECK_EQ(results[lane * 4 + 1], lane % 8 < 3 ? lane : lane - 3);
+    CHECK_EQ(results[lane * 4 + 2], lane / 8 * 8 + 1);
+    CHECK_EQ(results[lane * 4 + 3], lane % 2 == 0 ? (lane ^ 2) + 16 : 0);
+  }
+}
+
+struct Shape {
+  __device__ virtual int corners() const = 0;
+};
+struct Triangle : Shape {
+  __device__ int corners() const override { return 3; }
+};
+struct Square : Shape {
+  __device__ int corners() const override { return 4; }
+};
+
+__device__ __noinline__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
+__global__ void useStackAndHeap(int* results, int n) {
+  Triangle triangle;
+  Square square;
+  Shape* volatile shape = n % 2 ? static_cast<Shape*>(&triangle) : &square;
+  results[0] = shape->corners();
+  results[1] = fibonacci(n);
+  volatile int* block = static_cast<int*>(malloc(n * sizeof(int)));
+  block[n - 1] = n;
+  results[2] = block[n - 1];
+  free(const_cast<int*>(block));
+}
+
+CASE(virtualCallsRecursionAndMalloc) {
+  int* results = managed<int>(3);
+  useStackAndHeap<<<1, 1>>>(results, 7);
+  finish();
+  CHECK_EQ(results[0], 3);
+  CHECK_EQ(results[1], 13);
+  CHECK_EQ(results[2], 7);
+}
