@@ -33,10 +33,6 @@ INTRINSIC(u64, readsteadycounter)() { return __rosehip_wall_clock(); }
 INTRINSIC(void, trap)() { __rosehip_trap(); }
 INTRINSIC(void, debugtrap)() { __rosehip_trap(); }
 
-// Virtual tables point at these.
-extern "C" __attribute__((device)) void __cxa_pure_virtual() { __rosehip_trap(); }
-extern "C" __attribute__((device)) void __cxa_deleted_virtual() { __rosehip_trap(); }
-
 HELPER u64 lanesBelow() { return (1ull << __rosehip_lane_id()) - 1; }
 
 // With a full mask, the pair of these is how AMD code finds its lane. That case stays a plain id.

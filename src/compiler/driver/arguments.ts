@@ -2,17 +2,9 @@
 import { extname } from "node:path";
 import { chooseArchitectures } from "./architectures.ts";
 import { CompileError } from "../errors.ts";
-import { hostOnly, ignored, linkOnly, queries, takesValue } from "./flag-kinds.ts";
+import { hostOnly, ignored, linkOnly, queries, splitFlags, type Flag } from "./flag-kinds.ts";
 import { cpuLevels, type Action, type DeviceOptions, type Invocation, type Personality } from "./invocation.ts";
 import { expandResponseFiles } from "./response-files.ts";
-
-interface Flag {
-  /** The flag without any `=value`. */
-  readonly name: string;
-  readonly value: string;
-  /** As the user wrote it. */
-  readonly words: readonly string[];
-}
 
 /** Where several are given, the one that stops first wins. */
 const actionFlags: readonly (readonly [Action, ...string[]])[] = [
@@ -40,21 +32,6 @@ function languageOf(path: string, personality: Personality): string | undefined 
   const extension = extname(path);
   if (!cxxExtensions.includes(extension)) return otherLanguages.get(extension);
   return personality === "hipcc" && process.env.HIP_COMPILE_CXX_AS_HIP !== "0" ? "hip" : "c++";
-}
-
-function* splitFlags(args: readonly string[]): Generator<Flag | string> {
-  for (let index = 0; index < args.length; index++) {
-    const word = args[index];
-    if (!word.startsWith("-") || word === "-") {
-      if (word !== "") yield word;
-    } else if (takesValue.has(word) || word.startsWith("-Xarch_")) {
-      if (++index === args.length) throw new CompileError(`argument to '${word}' is missing`);
-      yield { name: word, value: args[index], words: [word, args[index]] };
-    } else {
-      const [, name, value] = /^(-x|-o(?!bj|ffload)|[^=]*)=?(.*)$/s.exec(word)!;
-      yield { name, value, words: [word] };
-    }
-  }
 }
 
 function applyRosehipFlag({ name, value, words }: Flag, device: DeviceOptions): void {

@@ -1,10 +1,11 @@
 /** Takes one wave size's bitcode through `retarget` and both back ends. */
+import type { KernelInfo } from "../../api/code-object.ts";
 import { requireTool, tools } from "../../tools.ts";
 import { compileForCpu } from "../cpu/index.ts";
 import type { Remark } from "../cpu/options.ts";
 import { demangle } from "../demangle.ts";
-import type { IrModule, PassHooks } from "../llvm/index.ts";
-import { compileForPtx } from "../ptx/index.ts";
+import type { IrModule, PassHooks, SourceLocation } from "../llvm/index.ts";
+import { compileForPtx, NoPtxError } from "../ptx/index.ts";
 import { joinModules, retarget } from "../retarget/index.ts";
 import type { BuildImages } from "./code-object-writer.ts";
 import type { DeviceBitcode } from "./device-code.ts";
@@ -12,8 +13,8 @@ import type { DeviceOptions } from "./invocation.ts";
 
 export interface BackEndOutput extends Omit<BuildImages, "cpu"> {
   readonly cpuObject: Uint8Array;
-  /** What `-Rpass=rosehip` prints. */
-  readonly remarks: string;
+  /** Warnings, and remarks if they were asked for. */
+  readonly diagnostics: string;
 }
 
 function passHooks({ dumpAfter, verify }: DeviceOptions): PassHooks {
@@ -33,6 +34,22 @@ function findPlaces(module: IrModule): Map<string, string> {
   return places;
 }
 
+/** Code that only the CPU can run is worth a warning, and no more. */
+function buildPtx(module: IrModule, kernels: readonly KernelInfo[], options: DeviceOptions): { ptx?: string; warnings: string } {
+  let warnings = "";
+  const onWarning = (message: string, location?: SourceLocation): void => {
+    warnings += `${location ? `${location.file}:${location.line}:${location.column}` : "hipcc"}: warning: ${message}\n`;
+  };
+  try {
+    const ptx = compileForPtx(module, kernels, { ...passHooks(options), lineInfo: options.debugInfo, onWarning });
+    return { ptx, warnings };
+  } catch (error) {
+    if (!(error instanceof NoPtxError)) throw error;
+    onWarning(`this code will run on the CPU only: ${error.message}`);
+    return { warnings };
+  }
+}
+
 export function runBackEnds({ architecture, modules }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
   requireTool(tools.llvm);
   const { waveSize } = architecture;
@@ -44,7 +61,7 @@ export function runBackEnds({ architecture, modules }: DeviceBitcode, options: D
     `${places?.get(kernel) ?? ""}remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
 
   const optLevel = options.optimize ? 3 : 0;
-  const ptx = options.ptx && waveSize === 32 ? compileForPtx(module.clone(), kernels, { ...hooks, optLevel }) : undefined;
+  const gpu = options.ptx && waveSize === 32 ? buildPtx(module.clone(), kernels, options) : undefined;
   const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
   return {
     arch: architecture.name,
@@ -52,7 +69,7 @@ export function runBackEnds({ architecture, modules }: DeviceBitcode, options: D
     kernels: kernels.map((kernel) => ({ ...kernel, staticSharedBytes: cpu.staticSharedBytes.get(kernel.name) ?? 0 })),
     variables,
     cpuObject: cpu.object,
-    ptx,
-    remarks: options.remarks ? cpu.remarks.map(describe).join("") : "",
+    ptx: gpu?.ptx,
+    diagnostics: (gpu?.warnings ?? "") + (options.remarks ? cpu.remarks.map(describe).join("") : ""),
   };
 }

@@ -1,8 +1,7 @@
-/** From a source to its device bitcode, and from bitcode to a code object. */
+/** From the front end's bitcode to a code object. */
 import { readFileSync } from "node:fs";
 import type { Architecture } from "./architectures.ts";
 import { writeCodeObject, type BuildImages } from "./code-object-writer.ts";
-import { devicePassFlags } from "./front-end.ts";
 import type { DeviceOptions } from "./invocation.ts";
 import type { Scratch } from "./scratch.ts";
 import { findClang, findLinker, runTool } from "./tools.ts";
@@ -11,19 +10,6 @@ import { findClang, findLinker, runTool } from "./tools.ts";
 export interface DeviceBitcode {
   readonly architecture: Architecture;
   readonly modules: readonly Uint8Array[];
-}
-
-/** Runs the device pass. `input` holds the user's flags and source. */
-export async function emitDeviceBitcode(
-  architecture: Architecture,
-  input: readonly string[],
-  scratch: Scratch,
-  signal?: AbortSignal,
-): Promise<{ bitcode: Buffer; diagnostics: string }> {
-  const output = scratch.path("device.bc");
-  const args = [...input, ...devicePassFlags(architecture), "-c", "-emit-llvm", "-o", output];
-  const diagnostics = await runTool(findClang(), args, { signal });
-  return { bitcode: readFileSync(output), diagnostics };
 }
 
 async function linkCpuImage(object: Uint8Array, scratch: Scratch): Promise<Buffer> {
@@ -47,9 +33,9 @@ export async function buildCodeObject(
   const images: BuildImages[] = [];
   let diagnostics = "";
   for (const build of builds) {
-    const { cpuObject, remarks, ...rest } = runBackEnds(build, options);
+    const { cpuObject, diagnostics: said, ...rest } = runBackEnds(build, options);
     images.push({ ...rest, cpu: await linkCpuImage(cpuObject, scratch) });
-    if (options.remarks) diagnostics += remarks;
+    diagnostics += said;
   }
   return { codeObject: writeCodeObject(images), diagnostics };
 }

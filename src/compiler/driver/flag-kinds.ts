@@ -1,13 +1,38 @@
 /** What the driver knows about clang's flags. A flag that is not listed goes to every step. */
+import { CompileError } from "../errors.ts";
 
 /** Flags whose value may be the next argument. */
-export const takesValue: ReadonlySet<string> = new Set(
+const takesValue: ReadonlySet<string> = new Set(
   `-o --output -x -D -U -I -L -l -B -F -T -u -e -z -include -imacros -include-pch -isystem -iquote -idirafter
    -isysroot -iprefix -iwithprefix -iwithprefixbefore -isystem-after -cxx-isystem -ivfsoverlay --sysroot -target
    -MF -MT -MQ -MJ -Xclang -Xlinker -Xassembler -Xpreprocessor -Xarch_host -Xarch_device -Xoffload-linker -mllvm
    -rpath --param --std --include-directory --define-macro --serialize-diagnostics -resource-dir
    --offload-arch --amdgpu-target --gpu-architecture --rocm-path --hip-path --hip-device-lib-path`.split(/\s+/),
 );
+
+export interface Flag {
+  /** The flag without any `=value`. */
+  readonly name: string;
+  readonly value: string;
+  /** As the user wrote it. */
+  readonly words: readonly string[];
+}
+
+/** Gives each flag with its value, and each input as a string. */
+export function* splitFlags(args: readonly string[]): Generator<Flag | string> {
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index];
+    if (!word.startsWith("-") || word === "-") {
+      if (word !== "") yield word;
+    } else if (takesValue.has(word) || word.startsWith("-Xarch_")) {
+      if (++index === args.length) throw new CompileError(`argument to '${word}' is missing`);
+      yield { name: word, value: args[index], words: [word, args[index]] };
+    } else {
+      const [, name, value] = /^(-x|-o(?!bj|ffload)|[^=]*)=?(.*)$/s.exec(word)!;
+      yield { name, value, words: [word] };
+    }
+  }
+}
 
 function anyOf(patterns: string): RegExp {
   return new RegExp(`^(${patterns.trim().split(/\s+/).join("|")})$`);

@@ -12,7 +12,7 @@ export const quietAboutUnusedFlags = "-Qunused-arguments";
 /** What any code that includes our headers needs, HIP or not. */
 export function platformFlags(): string[] {
   const colour = process.stderr.isTTY ? ["-fcolor-diagnostics"] : [];
-  // After the user's own -isystem folders, but before a ROCm that is installed in /usr/include.
+  // This comes before a ROCm that is installed in /usr/include.
   return [quietAboutUnusedFlags, ...colour, "-D__HIP_PLATFORM_AMD__=1", "-isystem", join(root, "include")];
 }
 

@@ -2,14 +2,14 @@
 import { readFileSync } from "node:fs";
 import { fatBinaryObject } from "./data-object.ts";
 import { dependencyFlags } from "./dependencies.ts";
-import { buildCodeObject, emitDeviceBitcode, type DeviceBitcode } from "./device-code.ts";
+import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
 import { mergeDiagnostics } from "./diagnostics.ts";
 import { CompileError } from "../errors.ts";
-import { fatBinaryPrefix, hostPassFlags, UnitId } from "./front-end.ts";
+import { devicePassFlags, fatBinaryPrefix, hostPassFlags, UnitId } from "./front-end.ts";
 import type { Invocation, Source } from "./invocation.ts";
+import { runClangPass } from "./precompiled-header.ts";
 import { relocatableObject } from "./relocatable.ts";
 import type { Scratch } from "./scratch.ts";
-import { findClang, runTool } from "./tools.ts";
 
 const signsOfDeviceCode = /__global__|__device__|__constant__|<<<|hipLaunchKernel/;
 
@@ -22,6 +22,8 @@ export class HipSource {
     private readonly source: Source,
     private readonly invocation: Invocation,
     private readonly scratch: Scratch,
+    /** Flags for every pass that have no bearing on our own headers. */
+    private readonly sourceFlags: readonly string[] = [],
   ) {
     this.id = new UnitId(source, invocation);
   }
@@ -56,53 +58,56 @@ export class HipSource {
     await this.runHostPass([...embedding, step, "-o", output]);
   }
 
-  async toCodeObject(): Promise<Buffer> {
+  /** `edit` may change the front end's output before the back ends see it. */
+  async toCodeObject(edit = async (build: DeviceBitcode): Promise<DeviceBitcode> => build): Promise<Buffer> {
     const { device } = this.invocation;
-    try {
-      const built = await buildCodeObject(await this.toBitcode(), device, this.scratch);
+    const build = async (extraFlags: readonly string[]): Promise<Buffer> => {
+      const builds = await Promise.all((await this.toBitcode(extraFlags)).map(edit));
+      const built = await buildCodeObject(builds, device, this.scratch);
       this.diagnostics.push(built.diagnostics);
       return built.codeObject;
+    };
+    try {
+      return await build([]);
     } catch (error) {
       // Line tables slow every build down, so they are made only once there is an error to place.
-      if (error instanceof CompileError && !error.location && !device.debugInfo) {
-        await buildCodeObject(await this.toBitcode(["-gline-tables-only", "-w"]), device, this.scratch);
-      }
+      if (error instanceof CompileError && !error.location && !device.debugInfo) await build(["-gline-tables-only"]);
       throw error;
     }
   }
 
   async toBitcode(extraFlags: readonly string[] = []): Promise<DeviceBitcode[]> {
-    const { architectures, deviceFlags, relocatable, device } = this.invocation;
-    const input = [
+    const { architectures, deviceFlags, device } = this.invocation;
+    const userFlags = [
       ...(device.check ? ["-gline-tables-only"] : []),
       // This has clang track lines for remarks, without putting debug information in the output.
       ...(device.remarks ? ["-Rpass=rosehip"] : []),
       ...deviceFlags,
       ...extraFlags,
-      ...(relocatable ? ["-fgpu-rdc"] : []),
-      ...this.id.flags,
-      ...["-x", "hip", this.source.path],
     ];
     return Promise.all(
       architectures.map(async (architecture) => {
-        const emitted = await emitDeviceBitcode(architecture, input, this.scratch, this.abandon.signal);
-        this.diagnostics.push(emitted.diagnostics);
-        return { architecture, modules: [emitted.bitcode] };
+        const output = this.scratch.path("device.bc");
+        const step = ["-c", "-emit-llvm", "-o", output];
+        this.diagnostics.push(await this.runPass(devicePassFlags(architecture), userFlags, step));
+        return { architecture, modules: [readFileSync(output)] };
       }),
     );
   }
 
   async runHostPass(step: readonly string[]): Promise<void> {
-    const { architectures, hostFlags, relocatable } = this.invocation;
-    const args = [
-      ...hostFlags,
-      ...hostPassFlags(architectures[0]),
-      ...(relocatable ? ["-fgpu-rdc"] : []),
-      ...this.id.flags,
-      ...step,
-      ...["-x", "hip", this.source.path],
-    ];
-    this.diagnostics.unshift(await runTool(findClang(), args, { signal: this.abandon.signal }));
+    const { architectures, hostFlags } = this.invocation;
+    this.diagnostics.unshift(await this.runPass(hostPassFlags(architectures[0]), hostFlags, step));
+  }
+
+  private runPass(flags: readonly string[], userFlags: readonly string[], step: readonly string[]): Promise<string> {
+    const pass = {
+      flags: this.invocation.relocatable ? [...flags, "-fgpu-rdc"] : flags,
+      userFlags,
+      step: [...this.id.flags, ...this.sourceFlags, ...step],
+      source: this.source.path,
+    };
+    return runClangPass(pass, this.scratch, this.abandon.signal);
   }
 
   private async toFatBinaryObject(): Promise<string> {

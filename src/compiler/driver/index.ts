@@ -87,7 +87,7 @@ class Driver {
   private async readHip(source: Source, step: readonly string[]): Promise<void> {
     const { action, side, architectures, deviceFlags } = this.invocation;
     if (side === "device") {
-      return runClang([...deviceFlags, ...devicePassFlags(architectures[0]), ...step, "-x", "hip", source.path]);
+      return runClang([...devicePassFlags(architectures[0]), ...deviceFlags, ...step, "-x", "hip", source.path]);
     }
     await this.withHip(source, async (hip) => {
       if (action === "check-syntax" && side === "both") await hip.toBitcode();

@@ -6,7 +6,7 @@ function strongDefinitions(module: IrModule): GlobalValue[] {
   return [...module.functions, ...module.variables].filter((each) => each.linkage === "external" && !each.isDeclaration);
 }
 
-function read(bitcode: Uint8Array): IrModule {
+export function readBitcode(bitcode: Uint8Array): IrModule {
   try {
     return IrModule.parse(bitcode, "device code");
   } catch (error) {
@@ -16,7 +16,7 @@ function read(bitcode: Uint8Array): IrModule {
 
 /** Reads the front end's bitcode for each of a program's sources, and links them. */
 export function joinModules(bitcodes: readonly Uint8Array[]): IrModule {
-  const modules = bitcodes.map(read);
+  const modules = bitcodes.map(readBitcode);
   if (modules.length === 1) return modules[0];
 
   // Clang marks each unit with such a variable, and units without an id get the same one.

@@ -1,0 +1,3 @@
+import { runDriver } from "../../compiler/driver/index.ts";
+
+process.exitCode = await runDriver(process.argv.slice(2), "hipcc");
