@@ -18,6 +18,15 @@ using namespace cpu::memory;
 
 constexpr uint64_t kMostIdleBytes = 1 << 30;
 
+std::atomic<uint64_t> largestAllocation = 0;
+
+// Passes on the address of a range that kernels can now reach.
+uint64_t noteSize(uint64_t address, uint64_t bytes) {
+  uint64_t largest = largestAllocation.load();
+  while (largest < bytes && !largestAllocation.compare_exchange_weak(largest, bytes)) continue;
+  return address;
+}
+
 struct CountedBacking {
   Budget* budget;  // Null for an import, which its exporter counts.
   Backing backing;
@@ -39,7 +48,8 @@ class CpuMemory final : public MemoryEngine {
 
   uint64_t allocate(int device, Place place, uint64_t bytes) override {
     // Programs hand pinned memory to direct I/O, which wants whole pages.
-    return budgetOf(device, place).spend(bytes, [&] { return heap_.allocate(bytes, place == Place::kPinned); });
+    const auto take = [&] { return heap_.allocate(bytes, place == Place::kPinned); };
+    return noteSize(budgetOf(device, place).spend(bytes, take), bytes);
   }
 
   void release(int device, Place place, uint64_t address, uint64_t bytes) override {
@@ -49,7 +59,7 @@ class CpuMemory final : public MemoryEngine {
   }
 
   // Every device already sees all of the process's memory, at the same distance.
-  uint64_t pin(uint64_t address, uint64_t) override { return address; }
+  uint64_t pin(uint64_t address, uint64_t bytes) override { return noteSize(address, bytes); }
   void unpin(uint64_t, uint64_t) override {}
   bool canAccessPeer(int device, int peer) override { return device != peer; }
   void setPeerAccess(int, int, bool) override {}
@@ -58,13 +68,16 @@ class CpuMemory final : public MemoryEngine {
   IpcToken exportAllocation(int, uint64_t address, uint64_t bytes) override {
     return sharing_.share({address, bytes}, Heap::blockOf(address, bytes));
   }
-  MemoryRange openAllocation(int, const IpcToken& token) override { return sharing_.open(token); }
+  MemoryRange openAllocation(int, const IpcToken& token) override {
+    const MemoryRange range = sharing_.open(token);
+    return {noteSize(range.address, range.bytes), range.bytes};
+  }
   void closeAllocation(int, uint64_t address) override { sharing_.close(address); }
 
   uint64_t granularity(int) override { return kPageBytes; }
 
   uint64_t reserve(uint64_t bytes, uint64_t alignment, uint64_t preferredAddress) override {
-    return mapPages(bytes, std::max(alignment, kPageBytes), PROT_NONE, preferredAddress);
+    return noteSize(mapPages(bytes, std::max(alignment, kPageBytes), PROT_NONE, preferredAddress), bytes);
   }
   void unreserve(uint64_t address, uint64_t bytes) override { munmap(pointerTo(address), bytes); }
 
@@ -114,5 +127,7 @@ MemoryEngine& cpuMemory(int deviceCount) {
   static CpuMemory& memory = *new CpuMemory(deviceCount);  // Static destructors may still call HIP.
   return memory;
 }
+
+uint64_t largestCpuAllocation() { return largestAllocation.load(); }
 
 }  // namespace rosehip
