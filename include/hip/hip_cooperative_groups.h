@@ -1,0 +1,8 @@
+// Cooperative groups: sets of threads, from part of a warp to several grids, that act together.
+#pragma once
+#include <hip/hip_runtime.h>
+
+#if __HIP_CLANG_ONLY__
+#include <hip/detail/thread_groups.h>
+#include <hip/detail/warp_groups.h>
+#endif

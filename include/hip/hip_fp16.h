@@ -1,0 +1,117 @@
+// IEEE half precision: __half, __half2 and their functions.
+#pragma once
+#include <hip/detail/narrow_device_functions.h>
+#include <hip/detail/narrow_operators.h>
+
+#ifdef __clang__
+typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+#else
+typedef _Float16 _Float16_2 __attribute__((vector_size(4)));
+#endif
+
+struct __half_raw {
+  union {
+    _Float16 data;
+    unsigned short x;
+  };
+};
+
+struct __half2_raw {
+  union {
+    __extension__ struct {
+      __half_raw x, y;
+    };
+    _Float16_2 data;
+  };
+};
+
+struct __half {
+  __half() = default;
+  __ROSEHIP_ANYWHERE constexpr __half(const __half_raw& raw) : data(raw.data) {}
+  __ROSEHIP_ANYWHERE operator __half_raw() const { return {{data}}; }
+  __ROSEHIP_ANYWHERE operator __half_raw() const volatile { return {{data}}; }
+
+  // A template, so that the other assignments are preferred for an object that is not volatile.
+  template <int = 0> __ROSEHIP_ANYWHERE void operator=(const __half_raw& raw) volatile { data = raw.data; }
+  __ROSEHIP_ANYWHERE __half& operator=(const __half_raw& raw) { return *this = __half(raw); }
+
+#ifndef __HIP_NO_HALF_CONVERSIONS__
+  template <class T, __rosehip::IfNumber<T> = 0>
+  __ROSEHIP_ANYWHERE constexpr __half(T x) : data(static_cast<_Float16>(x)) {}
+
+  template <class T, __rosehip::IfNumber<T> = 0> __ROSEHIP_ANYWHERE constexpr operator T() const {
+    return static_cast<T>(data);
+  }
+
+  template <class T, __rosehip::IfNumber<T> = 0> __ROSEHIP_ANYWHERE __half& operator=(T x) { return *this = __half(x); }
+#endif
+
+  __ROSEHIP_ANYWHERE _Float16 __value() const { return data; }
+  static __ROSEHIP_ANYWHERE __half __of(_Float16 x) { return __half_raw{{x}}; }
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+  __ROSEHIP_SCALAR_OPERATORS(__half)
+#endif
+
+ protected:
+  _Float16 data;
+};
+
+// Two scalars, not a vector: on the CPU, SIMD lanes are for the threads of a warp.
+struct alignas(4) __half2 {
+  __half x, y;
+
+  __half2() = default;
+  __ROSEHIP_ANYWHERE constexpr __half2(const __half& low, const __half& high) : x(low), y(high) {}
+  __ROSEHIP_ANYWHERE __half2(const __half2_raw& raw) : x(raw.x), y(raw.y) {}
+  __ROSEHIP_ANYWHERE __half2(_Float16_2 both) : x(__half::__of(both[0])), y(__half::__of(both[1])) {}
+  __ROSEHIP_ANYWHERE operator __half2_raw() const { return __rosehip::bitCast<__half2_raw>(*this); }
+  __ROSEHIP_ANYWHERE operator _Float16_2() const { return __get_data(); }
+
+  __ROSEHIP_ANYWHERE _Float16_2 __get_data() const { return _Float16_2{x.__value(), y.__value()}; }
+  __ROSEHIP_ANYWHERE void __set_data(_Float16_2 both) { *this = __half2(both); }
+#if __HIP_CLANG_ONLY__
+  __declspec(property(get = __get_data, put = __set_data)) _Float16_2 data;
+#endif
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+  __ROSEHIP_PAIR_OPERATORS(__half2, __half)
+#endif
+};
+
+#ifndef HIP_NO_HALF
+using half = __half;
+using half2 = __half2;
+#endif
+
+namespace __rosehip {
+
+template <> struct Narrow<__half> {
+  static __ROSEHIP_ANYWHERE float widen(__half x) { return static_cast<float>(x.__value()); }
+  static __ROSEHIP_ANYWHERE __half nearest(float x) { return __half::__of(static_cast<_Float16>(x)); }
+
+  // x86 has no such instruction. There the product is exact in float, and the sum is rounded to odd.
+  static __ROSEHIP_ANYWHERE __half fused(__half a, __half b, __half c) {
+    __ROSEHIP_AS_WRITTEN
+#ifdef __HIP_DEVICE_COMPILE__
+    if (!__rosehip_on_cpu()) return __half::__of(__builtin_fmaf16(a.__value(), b.__value(), c.__value()));
+#endif
+    const float product = widen(a) * widen(b), addend = widen(c), sum = product + addend;
+    const float addendKept = sum - product;
+    const float error = (product - (sum - addendKept)) + (addend - addendKept);
+    return nearest(bitCast<float>(bitsOf(redirectBy<Rounding::rz>(sum, error)) | (error < 0 || error > 0)));
+  }
+};
+
+}  // namespace __rosehip
+
+__ROSEHIP_NARROW_CONVERSIONS(__half, __half2, half)
+__ROSEHIP_NARROW_ARITHMETIC(__half, __half2)
+__ROSEHIP_NARROW_DEVICE_FUNCTIONS(__half, __half2)
+
+#if __HIP_CLANG_ONLY__
+__ROSEHIP_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturate) {
+  const float total = fmaf(__high2float(a), __high2float(b), fmaf(__low2float(a), __low2float(b), sum));
+  return saturate ? __saturatef(total) : total;
+}
+#endif
