@@ -1,9 +1,10 @@
 import type { ErrorName } from "../api/errors.ts";
-import type { CallerMemory } from "./caller-memory.ts";
-import type { Device } from "./device/device.ts";
-import type { Blocking, Engine, Host } from "./engine.ts";
+import type { Address, CallerMemory } from "./caller-memory.ts";
+import type { Device, DeviceHook } from "./device/device.ts";
+import type { Engine, Host } from "./engine.ts";
 import { HipError } from "./error.ts";
 import { Handles, type Handle } from "./handles.ts";
+import type { KernelFunction } from "./module/kernel.ts";
 import type { CaptureRules } from "./stream/capture-hooks.ts";
 import { Stream } from "./stream/stream.ts";
 
@@ -15,6 +16,8 @@ export class Runtime {
   readonly handles = new Handles();
   /** Empty until the engine has started. */
   readonly devices: Device[] = [];
+  /** Kernels by the address of their host stub, and by their handle. */
+  readonly functions = new Map<Address | Handle, KernelFunction>();
   engineKind: "cpu" | "cuda" = "cpu";
   /** Set while any stream captures. */
   captures: CaptureRules | undefined = undefined;
@@ -38,10 +41,14 @@ export class Context {
   device!: Device;
   /** True during an `_spt` call, where a null stream is the thread's own. */
   defaultsToOwnStream = false;
+  /** True while the thread runs a stream's callback. */
+  isInCallback = false;
+  /** Why the thread's latest failing call failed. */
+  failureReason = "";
   /** The streams that `hipStreamPerThread` names, by device id. */
   readonly ownStreams: (Stream | undefined)[] = [];
   /** Run when the thread ends. */
-  readonly exitHooks: ((ctx: Context) => Blocking | void)[] = [];
+  readonly exitHooks: DeviceHook[] = [];
   /** For state.ts. */
   readonly slots: unknown[] = [];
 

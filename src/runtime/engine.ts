@@ -94,7 +94,7 @@ export interface Host {
   /** Writes a line to stderr, once the lock is released. */
   report(line: string): void;
   /** The address of one of the library's own exports, or 0. */
-  findExport(name: string): Address;
+  findExport(name: string): Blocking<Address>;
   /** Copies a file into memory, for `CallerMemory.release` to free. */
   readFile(path: string): Blocking<[at: Address, size: number]>;
   writeFile(path: string, text: string): Blocking;
@@ -105,6 +105,9 @@ export interface Host {
   crc32(at: Address, size: number): Blocking<number>;
   /** Calls the program's `void function(void* data)` on this thread. It may call HIP. */
   call(function_: Address, data: bigint): Blocking;
-  /** Lets other threads run, for a thread that waits on what another has begun. */
-  pause(): Blocking;
+  sleep(milliseconds: number): Blocking;
+  /** `awaitSignal` returns once `signal` has been called since `signalsSoFar` gave `seen`. */
+  signalsSoFar(): number;
+  awaitSignal(seen: number): Blocking;
+  signal(): void;
 }

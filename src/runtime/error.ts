@@ -1,4 +1,5 @@
 import { errorCodes, type ErrorName } from "../api/errors.ts";
+import type { Blocking } from "./engine.ts";
 
 /** Ends a HIP call with an error code. The message says why, and ROSEHIP_LOG prints it. */
 export class HipError extends Error {
@@ -21,4 +22,18 @@ export function requirePointer(address: number, name: string): void {
 
 export function hex(value: number): string {
   return `0x${value.toString(16)}`;
+}
+
+/** Stands in for a function of the table that the core lacks. */
+export function notImplemented(): never {
+  throw new HipError("hipErrorNotSupported", "rosehip does not implement this function");
+}
+
+/** For clean-up, which goes on whatever the device reports. */
+export function* ignoringErrors(work: Blocking<unknown>): Blocking {
+  try {
+    yield* work;
+  } catch (error) {
+    if (!(error instanceof HipError)) throw error;
+  }
 }

@@ -13,4 +13,7 @@ export default {
   hipDrvGetErrorString: api("5.3", "Gives an error in words, refusing unknown codes.", [
     "hipError_t hipError", "out const char** errorString",
   ]),
+  rosehipGetLastErrorReason: api("6.3", "Returns in words why the thread's latest failing call failed.", [], {
+    returns: "const char*",
+  }),
 };

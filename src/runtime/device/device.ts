@@ -37,7 +37,8 @@ export class Device {
 
   /** Waits for the work that every stream has now. */
   drain(): Blocking {
-    return this.order.drainAll();
+    const sole = this.order.soleActive;
+    return sole ? this.runtime.engine.drain(sole.queue) : this.order.drainAll();
   }
 
   /** Waits, and then runs the `waitHooks`. */

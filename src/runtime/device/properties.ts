@@ -1,6 +1,114 @@
 import type { hipDeviceProp_t } from "../generated/structs.ts";
 
-type TextField = "name" | "gcnArchName";
+type TextField = "name" | "gcnArchName" | "uuid";
 
-/** hipDeviceProp_t, with strings for its text. */
-export type DeviceProperties = Omit<hipDeviceProp_t, TextField> & Record<TextField, string>;
+/** hipDeviceProp_t, with strings for its text, and 32 hex digits for its UUID. What is absent is 0. */
+export type DeviceDescription = Partial<
+  Omit<hipDeviceProp_t, TextField | "arch"> & Record<TextField, string> & { wallClockRate: number }
+>;
+
+export type DeviceProperties = DeviceDescription & ReturnType<typeof defaults>;
+
+export interface Architecture {
+  readonly arch: string;
+  readonly waveSize: number;
+}
+
+const largestInt = 0x7fffffff;
+const sharedBytes = 64 * 1024;
+
+/** The limits of an AMD GPU, which hold wherever an engine gives none of its own. */
+function defaults(index: number) {
+  return {
+    name: "rosehip device",
+    // AMD's UUIDs are 16 hex digits in ASCII.
+    uuid: `${"30".repeat(14)}3${Math.floor(index / 10)}3${index % 10}`,
+    totalGlobalMem: 0,
+    multiProcessorCount: 1,
+    clockRate: 1_000_000,
+    clockInstructionRate: 1_000_000,
+    wallClockRate: 100_000,
+    memoryClockRate: 1_600_000,
+    memoryBusWidth: 128,
+    l2CacheSize: 1 << 20,
+    major: 10,
+    minor: 3,
+    pciDomainID: 0,
+    pciBusID: index + 1,
+    pciDeviceID: 0,
+
+    maxThreadsPerBlock: 1024,
+    maxThreadsDim: [1024, 1024, 1024],
+    maxGridSize: [largestInt, 65536, 65536],
+    maxThreadsPerMultiProcessor: 2048,
+    maxBlocksPerMultiProcessor: 32,
+    regsPerBlock: 65536,
+    regsPerMultiprocessor: 65536,
+    sharedMemPerBlock: sharedBytes,
+    sharedMemPerBlockOptin: sharedBytes,
+    sharedMemPerMultiprocessor: sharedBytes,
+    maxSharedMemoryPerMultiProcessor: sharedBytes,
+    totalConstMem: largestInt,
+    memPitch: largestInt,
+
+    textureAlignment: 256,
+    texturePitchAlignment: 256,
+    surfaceAlignment: 256,
+    maxTexture1D: 16384,
+    maxTexture1DMipmap: 16384,
+    maxTexture1DLinear: largestInt,
+    maxTexture1DLayered: [16384, 8192],
+    maxTexture2D: [16384, 16384],
+    maxTexture2DMipmap: [16384, 16384],
+    maxTexture2DLinear: [16384, 16384, 1 << 21],
+    maxTexture2DGather: [16384, 16384],
+    maxTexture2DLayered: [16384, 16384, 8192],
+    maxTexture3D: [16384, 16384, 8192],
+    maxTextureCubemap: 16384,
+    maxTextureCubemapLayered: [16384, 2046],
+    maxSurface1D: 16384,
+    maxSurface1DLayered: [16384, 8192],
+    maxSurface2D: [16384, 16384],
+    maxSurface2DLayered: [16384, 16384, 8192],
+    maxSurface3D: [16384, 16384, 8192],
+    maxSurfaceCubemap: 16384,
+    maxSurfaceCubemapLayered: [16384, 2046],
+
+    asyncEngineCount: 2,
+    deviceOverlap: 1,
+    concurrentKernels: 1,
+    streamPrioritiesSupported: 1,
+    canMapHostMemory: 1,
+    hostRegisterSupported: 1,
+    canUseHostPointerForRegisteredMem: 1,
+    hostNativeAtomicSupported: 1,
+    unifiedAddressing: 1,
+    managedMemory: 1,
+    concurrentManagedAccess: 1,
+    directManagedMemAccessFromHost: 1,
+    globalL1CacheSupported: 1,
+    localL1CacheSupported: 1,
+    memoryPoolsSupported: 1,
+    memoryPoolSupportedHandleTypes: 1,
+    ipcEventSupported: 1,
+    cooperativeLaunch: 1,
+    cooperativeMultiDeviceLaunch: 1,
+    cooperativeMultiDeviceUnmatchedFunc: 1,
+    cooperativeMultiDeviceUnmatchedGridDim: 1,
+    cooperativeMultiDeviceUnmatchedBlockDim: 1,
+    cooperativeMultiDeviceUnmatchedSharedMem: 1,
+    warpSize: 32,
+    gcnArchName: "",
+  };
+}
+
+export function deviceProperties(
+  description: DeviceDescription,
+  index: number,
+  { arch, waveSize }: Architecture,
+): DeviceProperties {
+  // The last two characters of a name such as gfx1030 or gfx90a are the minor version and the stepping.
+  const [digits] = arch.slice("gfx".length).split(":");
+  const version = { major: Number(digits.slice(0, -2)), minor: parseInt(digits.slice(-2, -1), 16) };
+  return Object.assign(defaults(index), version, description, { gcnArchName: arch, warpSize: waveSize });
+}

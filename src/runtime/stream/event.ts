@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
-import type { Fence } from "../engine.ts";
+import type { Blocking, Fence } from "../engine.ts";
 import { HipError } from "../error.ts";
 import type { Handle } from "../handles.ts";
 import type { CapturedPoint } from "./capture-hooks.ts";
@@ -40,7 +40,15 @@ export class HipEvent {
     if (this.fence && this.recordedOn !== stream) stream.waitFor(ctx, this.fence);
   }
 
-  destroy(ctx: Context): void {
+  isReached(ctx: Context): boolean {
+    return !this.fence || ctx.engine.isReached(this.fence);
+  }
+
+  wait(ctx: Context): Blocking | undefined {
+    return this.fence && ctx.engine.waitFor(this.fence);
+  }
+
+  destroy(ctx: Context): Blocking | void {
     ctx.handles.delete(this.handle);
     if (this.fence) ctx.engine.releaseFence(this.fence);
     this.fence = this.recordedOn = this.captured = undefined;

@@ -14,6 +14,7 @@ export class StreamOrder {
   private readonly aheadOfNull = new Set<Stream>();
   /** Rises when the null stream gets work that no blocking stream has waited for. */
   private nullEpoch = 0;
+  private latest: Stream | undefined = undefined;
 
   constructor(
     private readonly engine: Engine,
@@ -31,7 +32,12 @@ export class StreamOrder {
       this.device.nullStream.isListed = false;
     }
     this.active.add(stream);
+    this.latest = stream;
     stream.isListed = true;
+  }
+
+  get hasHadWork(): boolean {
+    return this.latest !== undefined;
   }
 
   /** Whether the null stream's next work would have to wait for a blocking stream. */
@@ -64,7 +70,15 @@ export class StreamOrder {
 
   /** The only stream that may have work, if there is just one. */
   get soleActive(): Stream | undefined {
-    return this.active.size === 1 ? this.active.values().next().value : undefined;
+    return this.active.size === 1 && this.active.has(this.latest!) ? this.latest : undefined;
+  }
+
+  isIdle(): boolean {
+    for (const stream of this.active) {
+      if (!this.engine.isIdle(stream.queue)) return false;
+      this.forget(stream);
+    }
+    return true;
   }
 
   /** Gives a fence after the work of each busy stream, for the caller to release. */

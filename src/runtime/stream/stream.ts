@@ -2,7 +2,7 @@ import type { Command } from "../commands.ts";
 import type { Context, Runtime } from "../context.ts";
 import type { Device } from "../device/device.ts";
 import type { Blocking, Engine, Fence, Queue } from "../engine.ts";
-import { hex, HipError } from "../error.ts";
+import { hex, HipError, ignoringErrors } from "../error.ts";
 import type { Handle } from "../handles.ts";
 import type { StreamCapture } from "./capture-hooks.ts";
 
@@ -67,6 +67,7 @@ export class Stream {
     if (this.isDestroyed) {
       throw new HipError("hipErrorContextIsDestroyed", `stream ${hex(this.handle)} was destroyed during the call`);
     }
+    if (ctx.isInCallback) throw new HipError("hipErrorNotSupported", "a callback cannot give work to a stream");
     if (this.isNull) ctx.runtime.captures?.checkNullStream(ctx, this.device);
     if (!this.isListed) this.device.order.admit(this);
   }
@@ -100,8 +101,9 @@ export class Stream {
     try {
       if (!this.engine.isIdle(this.queue)) yield* this.engine.drain(this.queue);
     } catch (error) {
-      // A kernel's fault stays with the device, and the next wait reports it.
       if (!(error instanceof HipError)) throw error;
+      // A kernel's fault stays with the device, for the next wait to report through this queue.
+      yield* ignoringErrors(this.engine.openQueue(this.device.nullStream.queue));
     }
     this.device.order.forget(this);
     for (const hook of this.destroyHooks.splice(0)) hook(ctx);

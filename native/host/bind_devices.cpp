@@ -1,0 +1,45 @@
+// Starting an engine, its devices and its modules, as the core's Engine interface has them.
+#include "bindings.h"
+
+namespace rosehip::host {
+namespace {
+
+Engine* started;
+
+int start(const std::string& kind, int cpuCount) {
+  started = kind == "cuda" ? &startCudaEngine() : &startCpuEngine(cpuCount);
+  return started->deviceCount();
+}
+
+Module* loadModule(int device, const std::byte* image, size_t size) {
+  return engine().loadModule(device, {image, size});
+}
+
+auto resourcesOf(Kernel* kernel) {
+  KernelResources resources = engine().resourcesOf(kernel);
+  return std::tuple(resources.registers, resources.privateBytes, resources.maxThreadsPerBlock);
+}
+
+const Bindings kDevices{
+    "engine",
+    {
+        blocking<&start>("start"),
+        blocking<&Engine::describeDevice>("describeDevice"),
+        blocking<&Engine::setLimit>("setLimit"),
+        blocking<&Engine::reset>("reset"),
+        blocking<&loadModule>("loadModule"),
+        blocking<&Engine::unloadModule>("unloadModule"),
+        blocking<&Engine::findKernel>("findKernel"),
+        blocking<&Engine::findVariable>("findVariable"),
+        blocking<&resourcesOf>("resourcesOf"),
+        blocking<&Engine::residentBlocksPerUnit>("residentBlocksPerUnit"),
+    },
+};
+
+}  // namespace
+
+Engine& engine() {
+  return *started;
+}
+
+}  // namespace rosehip::host

@@ -1,0 +1,135 @@
+// The core's Host: the environment, files, and waiting for other threads.
+#include <dlfcn.h>
+#include <hip/hip_runtime_api.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "thread_state.h"
+
+namespace rosehip::host {
+namespace {
+
+std::optional<std::string> environment(const std::string& name) {
+  const char* value = getenv(name.c_str());
+  return value ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void report(const std::string& line) {
+  thisThread().outbox.report(line);
+}
+
+void* findExport(const std::string& name) {
+  Dl_info self, owner;
+  dladdr(reinterpret_cast<void*>(&report), &self);
+  void* library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  void* address = library ? dlsym(library, name.c_str()) : nullptr;
+  // dlsym also searches what the library depends on.
+  return address && dladdr(address, &owner) && owner.dli_fbase == self.dli_fbase ? address : nullptr;
+}
+
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+using Allocation = std::unique_ptr<void, void (*)(void*)>;
+
+Allocation allocate(size_t size) {
+  Allocation memory(malloc(size + 1), free);
+  if (!memory) throw std::bad_alloc();
+  return memory;
+}
+
+EngineError fileError(int code, const std::string& path) {
+  return {code, path + ": " + strerror(errno)};
+}
+
+std::tuple<void*, size_t> readFile(const std::string& path) {
+  struct stat status;
+  if (stat(path.c_str(), &status) != 0) throw fileError(hipErrorFileNotFound, path);
+  if (!S_ISREG(status.st_mode)) throw EngineError(hipErrorFileNotFound, path + " is no regular file");
+  File file(fopen(path.c_str(), "rbe"), fclose);
+  if (!file) throw fileError(hipErrorFileNotFound, path);
+  Allocation memory = allocate(status.st_size);
+  size_t size = fread(memory.get(), 1, status.st_size, file.get());
+  return {memory.release(), size};
+}
+
+void writeFile(const std::string& path, const std::string& text) {
+  File file(fopen(path.c_str(), "wbe"), fclose);
+  if (!file || fwrite(text.data(), 1, text.size(), file.get()) != text.size() || fflush(file.get()) != 0) {
+    throw fileError(hipErrorOperatingSystem, path);
+  }
+}
+
+void* duplicate(const void* from, size_t size) {
+  return memcpy(allocate(size).release(), from, size);
+}
+
+// A truncated code object must be refused, though its header promises bytes that do not exist.
+uint64_t mappedBytes(uint64_t address, uint64_t size) {
+  constexpr uint64_t kPageBytes = 4096;
+  uint64_t page = address / kPageBytes * kPageBytes;
+  unsigned char resident;
+  auto covered = [&] { return page > address ? page - address : 0; };
+  while (covered() < size && mincore(reinterpret_cast<void*>(page), 1, &resident) == 0) page += kPageBytes;
+  return std::min(size, covered());
+}
+
+uint32_t crc32(const uint8_t* bytes, size_t size) {
+  static constexpr auto kTable = [] {
+    std::array<uint32_t, 256> table{};
+    for (uint32_t byte = 0; byte < 256; byte++) {
+      table[byte] = byte;
+      for (int bit = 0; bit < 8; bit++) table[byte] = (table[byte] >> 1) ^ (table[byte] & 1 ? 0xedb88320 : 0);
+    }
+    return table;
+  }();
+  uint32_t crc = ~0u;
+  for (size_t i = 0; i < size; i++) crc = kTable[(crc ^ bytes[i]) & 0xff] ^ (crc >> 8);
+  return ~crc;
+}
+
+void call(void (*function)(void*), void* data) {
+  function(data);
+}
+
+void sleep(double milliseconds) {
+  usleep(static_cast<useconds_t>(milliseconds * 1000));
+}
+
+std::atomic<uint32_t> signalCount;
+
+uint32_t signalsSoFar() {
+  return signalCount.load();
+}
+
+void awaitSignal(uint32_t seen) {
+  signalCount.wait(seen);
+}
+
+void signal() {
+  signalCount++;
+  signalCount.notify_all();
+}
+
+const Bindings kProcess{
+    "host",
+    {
+        quick<&environment>("environment"),
+        quick<&report>("report"),
+        blocking<&findExport>("findExport"),
+        blocking<&readFile>("readFile"),
+        blocking<&writeFile>("writeFile"),
+        blocking<&duplicate>("duplicate"),
+        blocking<&mappedBytes>("mappedBytes"),
+        blocking<&crc32>("crc32"),
+        blocking<&call>("call"),
+        blocking<&sleep>("sleep"),
+        quick<&signalsSoFar>("signalsSoFar"),
+        blocking<&awaitSignal>("awaitSignal"),
+        quick<&signal>("signal"),
+    },
+};
+
+}  // namespace
+}  // namespace rosehip::host

@@ -1,0 +1,123 @@
+#include "interpreter.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "bindings.h"
+
+extern "C" {
+extern const uint8_t rosehip_core[];
+extern const uint32_t rosehip_core_size;
+
+// Present in a program that was built with AddressSanitizer, which must be told of other stacks.
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void**, const void*, size_t);
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_finish_switch_fiber(void*, const void**, size_t*);
+
+void rosehip_call_on_stack(void* data, void (*body)(void*), void* stackTop);
+}
+
+asm(R"(
+  .pushsection .text
+  .hidden rosehip_call_on_stack
+  .globl rosehip_call_on_stack
+  .type rosehip_call_on_stack, @function
+rosehip_call_on_stack:
+  .cfi_startproc
+  pushq %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  movq %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  movq %rdx, %rsp
+  callq *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret
+  .cfi_endproc
+  .size rosehip_call_on_stack, . - rosehip_call_on_stack
+  .popsection
+)");
+
+namespace rosehip::host {
+
+JSContext* js;
+CoreExports core;
+
+namespace {
+
+constexpr size_t kStackBytes = 1 << 20;
+// Left for the native functions that the deepest JavaScript frame calls.
+constexpr size_t kNativeStackBytes = 256 << 10;
+
+pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+std::byte* stack;
+
+[[noreturn]] void cannotLoad(const char* reason) {
+  fprintf(stderr, "rosehip: the runtime cannot load: %s\n", reason);
+  abort();
+}
+
+void loadCore(void*) {
+  JSRuntime* runtime = JS_NewRuntime();
+  if (runtime) js = JS_NewContext(runtime);
+  if (!js) cannotLoad("out of memory");
+  JS_SetMaxStackSize(runtime, kStackBytes - kNativeStackBytes);
+  // A cycle collection takes time in proportion to all live objects. The core breaks its own cycles.
+  JS_SetGCThreshold(runtime, SIZE_MAX);
+
+  JSValue native = Bindings::createAll();
+  JS_SetPropertyStr(js, JS_GetGlobalObject(js), "native", native);
+  JSValue script = JS_ReadObject(js, rosehip_core, rosehip_core_size, JS_READ_OBJ_BYTECODE);
+  if (JS_IsException(script) || JS_IsException(JS_EvalFunction(js, script))) {
+    cannotLoad(JS_ToCString(js, JS_GetException(js)));
+  }
+  JSValue exports = JS_GetPropertyStr(js, native, "core");
+  auto get = [&](const char* name) { return JS_GetPropertyStr(js, exports, name); };
+  core = {get("functions"), get("suspension"), get("createContext"), get("resume"), get("createError"), get("fail")};
+}
+
+struct SanitizedBody {
+  void (*body)(void*);
+  void* data;
+
+  static void run(void* self) {
+    const void* callerStack;
+    size_t callerStackBytes;
+    __sanitizer_finish_switch_fiber(nullptr, &callerStack, &callerStackBytes);
+    static_cast<SanitizedBody*>(self)->body(static_cast<SanitizedBody*>(self)->data);
+    static void* fakeStack;
+    __sanitizer_start_switch_fiber(&fakeStack, callerStack, callerStackBytes);
+  }
+};
+
+void runOnStack(void (*body)(void*), void* data) {
+  if (!__sanitizer_start_switch_fiber) return rosehip_call_on_stack(data, body, stack + kStackBytes);
+  void* fakeStack;
+  SanitizedBody sanitized{body, data};
+  __sanitizer_start_switch_fiber(&fakeStack, stack, kStackBytes);
+  rosehip_call_on_stack(&sanitized, SanitizedBody::run, stack + kStackBytes);
+  __sanitizer_finish_switch_fiber(fakeStack, nullptr, nullptr);
+}
+
+void start() {
+  void* mapped = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (mapped == MAP_FAILED) cannotLoad("out of memory");
+  stack = static_cast<std::byte*>(mapped);
+  runOnStack(loadCore, nullptr);
+  auto unlock = [] { pthread_mutex_unlock(&lock); };
+  pthread_atfork([] { pthread_mutex_lock(&lock); }, unlock, unlock);
+}
+
+}  // namespace
+
+void withInterpreter(void (*body)(void*), void* data) {
+  pthread_mutex_lock(&lock);
+  if (!stack) [[unlikely]] start();
+  runOnStack(body, data);
+  pthread_mutex_unlock(&lock);
+}
+
+}  // namespace rosehip::host

@@ -1,0 +1,29 @@
+// The one QuickJS instance that runs the core, with its lock and its stack.
+#pragma once
+// QuickJS's inline functions leave parameters unused.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include <quickjs.h>
+#pragma GCC diagnostic pop
+
+namespace rosehip::host {
+
+// What src/runtime/main.ts hands to the host.
+struct CoreExports {
+  JSValue functions, suspension, createContext, resume, createError, fail;
+};
+
+// These two are valid only inside `withInterpreter`.
+extern JSContext* js;
+extern CoreExports core;
+
+void withInterpreter(void (*body)(void*), void* data);
+
+// Runs `body` under the lock and on the interpreter's own stack, since a caller's may be as small
+// as 64 KB. The first use loads the core. `body` must not throw.
+template <typename Body>
+void withInterpreter(Body&& body) {
+  withInterpreter([](void* data) { (*static_cast<Body*>(data))(); }, &body);
+}
+
+}  // namespace rosehip::host

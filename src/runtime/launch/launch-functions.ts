@@ -1,0 +1,186 @@
+/** The ways to launch one kernel. */
+import type { Address } from "../caller-memory.ts";
+import type { Dim3 } from "../commands.ts";
+import type { Context } from "../context.ts";
+import type { Blocking } from "../engine.ts";
+import { HipError, invalidValue, requirePointer } from "../error.ts";
+import type { Handle } from "../handles.ts";
+import { perThread } from "../state.ts";
+import { recordEvent } from "../stream/event-functions.ts";
+import { HipEvent } from "../stream/event.ts";
+import type { Stream } from "../stream/stream.ts";
+import {
+  buildLaunch,
+  driverErrors,
+  runtimeErrors,
+  type KernelLaunch,
+  type LaunchErrors,
+  type LaunchRequest,
+} from "./prepare.ts";
+
+export function submitLaunch(ctx: Context, stream: Stream, launch: KernelLaunch): void {
+  if (stream.capture) launch.loaded.module.isPinned = true;
+  stream.submit(ctx, launch);
+}
+
+function optionalEvent(ctx: Context, handle: Handle): HipEvent | undefined {
+  return handle ? ctx.handles.get(HipEvent, handle, "event") : undefined;
+}
+
+function* launch(
+  ctx: Context,
+  streamHandle: Handle,
+  request: LaunchRequest,
+  errors: LaunchErrors,
+  startEvent: Handle = 0,
+  stopEvent: Handle = 0,
+): Blocking {
+  const stream = ctx.stream(streamHandle, "hipErrorInvalidValue");
+  const command = yield* buildLaunch(ctx, stream.device, request, errors);
+  const start = optionalEvent(ctx, startEvent);
+  const stop = optionalEvent(ctx, stopEvent);
+  if (start) recordEvent(ctx, start, stream);
+  submitLaunch(ctx, stream, command);
+  if (stop) recordEvent(ctx, stop, stream);
+  if (command.loaded.launchWaits && !stream.capture) yield* stream.drain();
+}
+
+/**
+ * The fast path: enqueues, without allocating, a launch that is plainly within every device's
+ * limits. Gives false for any other, which the general path then checks in full.
+ */
+function tryLaunch(
+  ctx: Context,
+  func: Address | Handle,
+  gridX: number,
+  gridY: number,
+  gridZ: number,
+  blockX: number,
+  blockY: number,
+  blockZ: number,
+  sharedBytes: number,
+  streamHandle: Handle,
+  params: Address,
+): boolean {
+  const stream = ctx.stream(streamHandle, "hipErrorInvalidValue");
+  const kernel = ctx.runtime.functions.get(func)?.kernels[stream.device.id];
+  if (!kernel || stream.capture || kernel.launchWaits) return false;
+  const threads = blockX * blockY * blockZ;
+  if (threads > kernel.maxThreads || blockZ > 64 || sharedBytes > kernel.maxDynamicSharedBytes) return false;
+  if (!(threads && gridX && gridY && gridZ) || gridX * blockX > 0x7fffffff || gridY > 0xffff || gridZ > 0xffff) {
+    return false;
+  }
+  stream.beginWork(ctx);
+  const { queue } = stream;
+  ctx.engine.enqueueLaunch(queue, kernel.launcher, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, params);
+  return true;
+}
+
+export function dim3Of(x: number, y: number, z: number): Dim3 {
+  return { x, y, z };
+}
+
+export function hipLaunchKernel(
+  ctx: Context,
+  func: Address,
+  gridX: number,
+  gridY: number,
+  gridZ: number,
+  blockX: number,
+  blockY: number,
+  blockZ: number,
+  params: Address,
+  sharedBytes: number,
+  stream: Handle,
+): Blocking | void {
+  if (tryLaunch(ctx, func, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, params)) return;
+  const shape = { grid: dim3Of(gridX, gridY, gridZ), block: dim3Of(blockX, blockY, blockZ) };
+  return launch(ctx, stream, { func, ...shape, sharedBytes, params }, runtimeErrors);
+}
+
+export function hipModuleLaunchKernel(
+  ctx: Context,
+  func: Handle,
+  gridX: number,
+  gridY: number,
+  gridZ: number,
+  blockX: number,
+  blockY: number,
+  blockZ: number,
+  sharedBytes: number,
+  stream: Handle,
+  params: Address,
+  extra: Address,
+): Blocking | void {
+  if (!extra && tryLaunch(ctx, func, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, params)) return;
+  const shape = { grid: dim3Of(gridX, gridY, gridZ), block: dim3Of(blockX, blockY, blockZ) };
+  return launch(ctx, stream, { func, ...shape, sharedBytes, params, extra }, driverErrors);
+}
+
+/** The six numbers with which most launch functions begin. */
+export type Shape = [gridX: number, gridY: number, gridZ: number, blockX: number, blockY: number, blockZ: number];
+
+export function readShape([gridX, gridY, gridZ, blockX, blockY, blockZ]: [...Shape, ...number[]]): {
+  grid: Dim3;
+  block: Dim3;
+} {
+  return { grid: dim3Of(gridX, gridY, gridZ), block: dim3Of(blockX, blockY, blockZ) };
+}
+
+/** Its flag allows the launch to run out of order, which it then need not do. */
+export function hipExtLaunchKernel(ctx: Context, func: Address, ...rest: [...Shape, ...number[]]): Blocking {
+  const [params, sharedBytes, stream, start, stop] = rest.slice(6);
+  return launch(ctx, stream, { func, ...readShape(rest), sharedBytes, params }, runtimeErrors, start, stop);
+}
+
+/** Its grid counts threads, not blocks. */
+export function hipExtModuleLaunchKernel(ctx: Context, func: Handle, ...rest: [...Shape, ...number[]]): Blocking {
+  const [sharedBytes, stream, params, extra, start, stop] = rest.slice(6);
+  const { grid, block } = readShape(rest) as Record<"grid" | "block", Record<keyof Dim3, number>>;
+  for (const axis of ["x", "y", "z"] as const) {
+    const threads = grid[axis];
+    if (block[axis] <= ctx.device.properties.maxThreadsPerBlock) block[axis] = Math.min(block[axis], threads);
+    if (threads % block[axis] > 0) {
+      throw invalidValue(`${threads} threads along ${axis} do not fill whole blocks of ${block[axis]}`);
+    }
+    grid[axis] = block[axis] && threads / block[axis];
+  }
+  return launch(ctx, stream, { func, grid, block, sharedBytes, params, extra }, driverErrors, start, stop);
+}
+
+export const hipHccModuleLaunchKernel = hipExtModuleLaunchKernel;
+
+interface Configuration {
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  readonly sharedBytes: number;
+  readonly stream: Handle;
+  readonly packed: Uint8Array;
+}
+
+/** The launches that the three-call protocol of older compilers has begun. */
+const configurations = perThread((): Configuration[] => []);
+const mostArgumentBytes = 4096;
+
+function latestConfiguration(ctx: Context): Configuration {
+  const latest = configurations(ctx).at(-1);
+  if (!latest) throw new HipError("hipErrorMissingConfiguration", "hipConfigureCall must come first");
+  return latest;
+}
+
+export function hipConfigureCall(ctx: Context, ...rest: [...Shape, number, Handle]): void {
+  const [sharedBytes, stream] = rest.slice(6);
+  configurations(ctx).push({ ...readShape(rest), sharedBytes, stream, packed: new Uint8Array(mostArgumentBytes) });
+}
+
+export function hipSetupArgument(ctx: Context, argument: Address, size: number, offset: number): void {
+  requirePointer(argument, "arg");
+  if (offset + size > mostArgumentBytes) throw invalidValue(`the arguments exceed ${mostArgumentBytes} bytes`);
+  latestConfiguration(ctx).packed.set(ctx.memory.readBytes(argument, size), offset);
+}
+
+export function hipLaunchByPtr(ctx: Context, func: Address): Blocking {
+  const configuration = latestConfiguration(ctx);
+  configurations(ctx).pop();
+  return launch(ctx, configuration.stream, { ...configuration, func, params: 0 }, runtimeErrors);
+}

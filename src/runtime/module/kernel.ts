@@ -1,0 +1,84 @@
+import type { KernelInfo } from "../../api/code-object.ts";
+import type { ErrorName } from "../../api/errors.ts";
+import type { Address } from "../caller-memory.ts";
+import type { Context } from "../context.ts";
+import type { Device } from "../device/device.ts";
+import type { Blocking, Launcher, NativeKernel } from "../engine.ts";
+import { hex, HipError } from "../error.ts";
+import type { Handle } from "../handles.ts";
+import type { LoadedModule } from "./loaded-module.ts";
+import type { Program } from "./program.ts";
+
+/** A kernel as one device has loaded it. */
+export interface Kernel {
+  readonly info: KernelInfo;
+  readonly module: LoadedModule;
+  readonly native: NativeKernel;
+  readonly launcher: Launcher;
+  readonly registers: number;
+  readonly privateBytes: number;
+  readonly maxThreads: number;
+  readonly maxDynamicSharedBytes: number;
+  /** From HIP_LAUNCH_BLOCKING. */
+  readonly launchWaits: boolean;
+}
+
+/** A kernel as the program names it, for any device: by its host stub, or by a hipFunction_t. */
+export class KernelFunction {
+  /** By device id. */
+  readonly kernels: (Kernel | undefined)[] = [];
+  /** What `hipFuncSetAttribute` asked for. As on AMD, launches may use all the device has regardless. */
+  preferences: { dynamicSharedBytes?: number; sharedCarveout?: number } | undefined = undefined;
+  private handle: Handle = 0;
+
+  constructor(
+    readonly program: Program,
+    /** A name in the executable is read only when it is needed. */
+    private name: string | Address,
+    private readonly stub: Address,
+  ) {
+    program.functions.push(this);
+  }
+
+  nameIn(ctx: Context): string {
+    return typeof this.name === "string" ? this.name : (this.name = ctx.memory.readString(this.name));
+  }
+
+  handleIn(ctx: Context): Handle {
+    if (!this.handle) {
+      this.handle = ctx.handles.add(this);
+      ctx.runtime.functions.set(this.handle, this);
+    }
+    return this.handle;
+  }
+
+  *on(ctx: Context, device: Device): Blocking<Kernel> {
+    return (
+      this.kernels[device.id] ?? (yield* this.program.withModule(ctx, device, (module) => this.find(ctx, device, module)))
+    );
+  }
+
+  private *find(ctx: Context, device: Device, module: LoadedModule): Blocking<Kernel> {
+    const kernel = yield* module.kernel(ctx, this.nameIn(ctx));
+    if (!kernel) throw new HipError("hipErrorInvalidDeviceFunction", `the device code has no kernel ${this.name}`);
+    return (this.kernels[device.id] = kernel);
+  }
+
+  withdraw(ctx: Context): void {
+    const { functions } = ctx.runtime;
+    if (functions.get(this.stub) === this) functions.delete(this.stub);
+    functions.delete(this.handle);
+    ctx.handles.delete(this.handle);
+  }
+}
+
+/** Takes the address of a host stub, or a hipFunction_t. */
+export function functionOf(
+  ctx: Context,
+  func: Address | Handle,
+  error: ErrorName = "hipErrorInvalidDeviceFunction",
+): KernelFunction {
+  const function_ = ctx.runtime.functions.get(func);
+  if (function_) return function_;
+  throw new HipError(error, func === 0 ? "the kernel is null" : `${hex(func)} is no kernel`);
+}

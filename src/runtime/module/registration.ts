@@ -1,0 +1,137 @@
+/** How executables and libraries announce their device code. Nothing here starts an engine. */
+import type { Build } from "../../api/code-object.ts";
+import type { Address } from "../caller-memory.ts";
+import { Place } from "../commands.ts";
+import type { Context } from "../context.ts";
+import type { Device } from "../device/device.ts";
+import type { Blocking } from "../engine.ts";
+import { HipError } from "../error.ts";
+import type { Handle } from "../handles.ts";
+import { allocateManaged } from "../memory/index.ts";
+import { perRuntime } from "../state.ts";
+import { KernelFunction } from "./kernel.ts";
+import { Program } from "./program.ts";
+
+const wrapperMagic = 0x48495046;
+const wrapperImageOffset = 8;
+
+/** How long an unregistration, as at exit, lets queued work go on. */
+const graceMilliseconds = 2000;
+
+class FatBinary extends Program {
+  readonly symbols: Address[] = [];
+}
+
+interface RegisteredSymbol {
+  readonly program: FatBinary;
+  /** A C string in the executable. */
+  readonly name: Address;
+}
+
+const registry = perRuntime(() => ({
+  live: new Set<FatBinary>(),
+  retired: [] as FatBinary[],
+  symbols: new Map<Address, RegisteredSymbol>(),
+  graceLeft: graceMilliseconds,
+}));
+
+function fatBinaryOf(ctx: Context, handle: Handle): FatBinary {
+  return ctx.handles.get(FatBinary, handle, "fat binary");
+}
+
+/** The builds of the first fat binary, which stand for those of the whole program. */
+export function* programArchitectures(ctx: Context): Blocking<readonly Build[]> {
+  const [first] = registry(ctx).live;
+  try {
+    return first ? (yield* first.read(ctx)).builds : [];
+  } catch (error) {
+    // Its first launch will say what is wrong with it.
+    if (error instanceof HipError) return [];
+    throw error;
+  }
+}
+
+function* discardRetired(ctx: Context): Blocking {
+  const { retired, symbols } = registry(ctx);
+  for (const program of retired.splice(0)) {
+    for (const shadow of program.symbols) {
+      if (symbols.get(shadow)?.program === program) symbols.delete(shadow);
+    }
+    yield* program.unload(ctx);
+  }
+}
+
+export function* __hipRegisterFatBinary(ctx: Context, wrapper: Address): Blocking<Handle> {
+  if (ctx.memory.readU32(wrapper) !== wrapperMagic) throw new HipError("hipErrorInvalidImage", "this is no fat binary");
+  const state = registry(ctx);
+  state.graceLeft = graceMilliseconds;
+  if (state.retired.length > 0 && ctx.runtime.devices.every(isQuiet)) yield* discardRetired(ctx);
+  const program = new FatBinary(ctx.memory.readU64(wrapper + wrapperImageOffset));
+  state.live.add(program);
+  return ctx.handles.add(program);
+}
+
+function isQuiet(device: Device): boolean {
+  try {
+    return device.order.isIdle();
+  } catch (error) {
+    // A device with a fault runs nothing more.
+    if (error instanceof HipError) return true;
+    throw error;
+  }
+}
+
+/**
+ * This comes at `dlclose`, and at exit before static destructors that may still launch kernels. The
+ * two look alike, so the code stays usable until another library registers.
+ *
+ * AMD's runtime waits here for all work, and programs rely on that for their last `printf`. The
+ * wait is bounded, so that a kernel that never ends cannot keep the process alive.
+ */
+export function* __hipUnregisterFatBinary(ctx: Context, handle: Handle): Blocking {
+  const program = fatBinaryOf(ctx, handle);
+  const state = registry(ctx);
+  ctx.handles.delete(handle);
+  state.live.delete(program);
+  state.retired.push(program);
+  for (; state.graceLeft > 0 && !ctx.isInCallback && !ctx.runtime.devices.every(isQuiet); state.graceLeft--) {
+    yield* ctx.host.sleep(1);
+  }
+}
+
+export function __hipRegisterFunction(ctx: Context, handle: Handle, stub: Address, _: Address, name: Address): void {
+  ctx.runtime.functions.set(stub, new KernelFunction(fatBinaryOf(ctx, handle), name, stub));
+}
+
+export function __hipRegisterVar(ctx: Context, handle: Handle, shadow: Address, _: Address, name: Address): void {
+  const program = fatBinaryOf(ctx, handle);
+  program.symbols.push(shadow);
+  registry(ctx).symbols.set(shadow, { program, name });
+}
+
+/** Host code may use the variable before any HIP call, so this one registration does start the engine. */
+export function* __hipRegisterManagedVar(
+  ctx: Context,
+  handle: Handle,
+  pointer: Address,
+  initialValue: Address,
+  name: Address,
+  size: number,
+): Blocking {
+  const program = fatBinaryOf(ctx, handle);
+  const address = yield* allocateManaged(ctx, size);
+  program.managed.set(ctx.memory.readString(name), address);
+  const stream = ctx.device.internalStream;
+  const to = { base: address, place: Place.managed };
+  const from = { base: initialValue, place: Place.pageable };
+  stream.submit(ctx, { kind: "copy", to, from, rowBytes: size, rows: 1, slices: 1 });
+  yield* stream.drain();
+  ctx.memory.writeU64(pointer, address);
+  // In host code, the address of a managed variable is that of its storage.
+  program.symbols.push(address);
+  registry(ctx).symbols.set(address, { program, name });
+}
+
+export function findSymbol(ctx: Context, shadow: Address): RegisteredSymbol | undefined {
+  return registry(ctx).symbols.get(shadow);
+}
