@@ -88,9 +88,6 @@ struct Driver {
 
   Entry<api::Module*, const void*, unsigned, int*, void**> loadModule{"cuModuleLoadDataEx"};
   Entry<api::Module> unloadModule{"cuModuleUnload"};
-  Entry<unsigned*, api::Module> countFunctions{"cuModuleGetFunctionCount"};
-  Entry<api::Function*, unsigned, api::Module> listFunctions{"cuModuleEnumerateFunctions"};
-  Entry<api::Function> loadFunction{"cuFuncLoad"};
   Entry<api::Function*, api::Module, const char*> findFunction{"cuModuleGetFunction"};
   Entry<uint64_t*, size_t*, api::Module, const char*> findGlobal{"cuModuleGetGlobal_v2"};
   Entry<int*, api::FunctionAttribute, api::Function> functionAttribute{"cuFuncGetAttribute"};

@@ -35,7 +35,7 @@ constexpr int kMultiprocessorResource = 1;
 constexpr int kFileDescriptorHandle = 1;
 constexpr int kPinnedAllocation = 1, kDeviceLocation = 1;
 constexpr int kCooperativeAttribute = 2;
-constexpr int kJitErrorLog = 5, kJitErrorLogBytes = 6;
+constexpr int kJitErrorLog = 5, kJitErrorLogBytes = 6, kJitLineInfo = 13;
 constexpr int kMultiprocessorCount = 16, kComputeMajor = 75, kSharedBytesOptIn = 97;
 
 enum class FunctionAttribute : int {

@@ -1,8 +1,10 @@
 #include "module.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "errors.h"
+#include "ptx_text.h"
 
 namespace rosehip::cuda {
 
@@ -13,40 +15,59 @@ namespace {
 constexpr char kMovedSharedSuffix[] = "$moved_shared";
 constexpr uint32_t kMovedSharedUnit = 16;
 
-}  // namespace
+constexpr char kLargeBlocksSuffix[] = "$large_blocks";
+constexpr int kLargestBlock = 1024;
 
-int CudaKernel::attribute(api::FunctionAttribute which) const {
+uint32_t attributeOf(api::Function function, api::FunctionAttribute which) {
   int value = 0;
   driver().functionAttribute(&value, which, function);
   return value;
 }
 
+}  // namespace
+
 KernelResources CudaKernel::resources() const {
   device->makeCurrent();
-  return {.registers = static_cast<uint32_t>(attribute(api::FunctionAttribute::kRegisters)),
-          .privateBytes = static_cast<uint32_t>(attribute(api::FunctionAttribute::kLocalBytes)),
-          .maxThreadsPerBlock = static_cast<uint32_t>(attribute(api::FunctionAttribute::kMaxThreads))};
+  return {.registers = attributeOf(function, api::FunctionAttribute::kRegisters),
+          .privateBytes = attributeOf(function, api::FunctionAttribute::kLocalBytes),
+          .maxThreadsPerBlock = forLargeBlocks ? kLargestBlock : maxThreads};
 }
 
 uint32_t CudaKernel::residentBlocks(uint32_t blockSize, uint32_t dynamicSharedBytes) const {
   device->makeCurrent();
   int blocks = 0;
-  driver().residentBlocks(&blocks, function, blockSize, size_t{dynamicSharedBytes} + movedSharedBytes);
+  driver().residentBlocks(&blocks, functionFor(blockSize), blockSize, size_t{dynamicSharedBytes} + movedSharedBytes);
   return blocks;
 }
 
-CudaModule::CudaModule(Device& device, std::span<const std::byte> ptx) : device_(device), epoch_(device.epoch()) {
+CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : device_(device), epoch_(device.epoch()) {
   device.makeCurrent();
-  const std::string text(reinterpret_cast<const char*>(ptx.data()), ptx.size());
-  char log[1024] = {};
-  int options[] = {api::kJitErrorLog, api::kJitErrorLogBytes};
-  void* values[] = {log, reinterpret_cast<void*>(sizeof log - 1)};
-  const int status = driver().loadModule.attempt(&module_, text.c_str(), std::size(options), options, values);
-  if (status != api::kSuccess) {
-    std::ranges::replace(log, '\n', ' ');
-    throw EngineError(hipErrorOf(status), "the driver cannot load the module: " + describeStatus(status) + " " + log);
+  const auto* text = reinterpret_cast<const char*>(image.data());
+  const std::string ptx(text, strnlen(text, image.size()));
+  load(ptx);
+
+  // Finding a kernel loads it. Later that may wait for the device, and so for a kernel that waits for this one.
+  std::string copies;
+  std::vector<std::string> symbols;
+  for (const PtxEntry& entry : findEntries(ptx)) {
+    symbols.push_back(entry.name);
+    const uint32_t maxThreads = attributeOf(findFunction(entry.name), api::FunctionAttribute::kMaxThreads);
+    if (entry.isBounded || maxThreads >= kLargestBlock) continue;
+    symbols.push_back(entry.name + kLargeBlocksSuffix);
+    copies += boundedCopy(entry, symbols.back(), kLargestBlock);
   }
-  loadAllKernels();
+  if (copies.empty()) return;
+
+  // The copies must share the module's variables, so all of it is loaded again.
+  const api::Module first = module_;
+  try {
+    load(ptx + copies);
+  } catch (const EngineError&) {
+    module_ = first;  // Only the largest blocks are lost.
+    return;
+  }
+  driver().unloadModule(first);
+  for (const std::string& symbol : symbols) findFunction(symbol);
 }
 
 CudaModule::~CudaModule() {
@@ -55,13 +76,25 @@ CudaModule::~CudaModule() {
   driver().unloadModule.attempt(module_);
 }
 
-// Loading a kernel later may wait for the device, which deadlocks if a running kernel waits for that one.
-void CudaModule::loadAllKernels() {
-  unsigned count = 0;
-  if (driver().countFunctions.attempt(&count, module_) != api::kSuccess || count == 0) return;
-  std::vector<api::Function> functions(count);
-  if (driver().listFunctions.attempt(functions.data(), count, module_) != api::kSuccess) return;
-  for (const api::Function function : functions) driver().loadFunction.attempt(function);
+void CudaModule::load(const std::string& ptx) {
+  char log[1024] = {};
+  const uintptr_t hasLines = ptx.find("\t.file\t") != std::string::npos;
+  int options[] = {api::kJitErrorLog, api::kJitErrorLogBytes, api::kJitLineInfo};
+  void* values[] = {log, reinterpret_cast<void*>(sizeof log - 1), reinterpret_cast<void*>(hasLines)};
+  const int status = driver().loadModule.attempt(&module_, ptx.c_str(), std::size(options), options, values);
+  if (status == api::kSuccess) return;
+  std::ranges::replace(log, '\n', ' ');
+  throw EngineError(hipErrorOf(status), "the driver cannot load the module: " + describeStatus(status) + " " + log);
+}
+
+api::Function CudaModule::findFunction(const std::string& symbol) {
+  api::Function function = nullptr;
+  driver().findFunction(&function, module_, symbol.c_str());
+  // HIP has no opt-in for large amounts of shared memory.
+  const int staticBytes = attributeOf(function, api::FunctionAttribute::kStaticSharedBytes);
+  driver().setFunctionAttribute(function, api::FunctionAttribute::kMaxDynamicSharedBytes,
+                                device_.attribute(api::kSharedBytesOptIn) - staticBytes);
+  return function;
 }
 
 CudaKernel* CudaModule::findKernel(const std::string& symbol) {
@@ -69,16 +102,15 @@ CudaKernel* CudaModule::findKernel(const std::string& symbol) {
   if (const auto found = kernels_.find(symbol); found != kernels_.end()) return &found->second;
 
   device_.makeCurrent();
-  CudaKernel kernel{{}, &device_, nullptr, lastingKernelName(symbol), 0};
+  CudaKernel kernel{};
+  kernel.device = &device_;
+  kernel.name = lastingKernelName(symbol);
   driver().findFunction(&kernel.function, module_, symbol.c_str());
+  kernel.maxThreads = attributeOf(kernel.function, api::FunctionAttribute::kMaxThreads);
+  driver().findFunction.attempt(&kernel.forLargeBlocks, module_, (symbol + kLargeBlocksSuffix).c_str());
   size_t movedUnits = 0;
   driver().findGlobal.attempt(nullptr, &movedUnits, module_, (symbol + kMovedSharedSuffix).c_str());
   kernel.movedSharedBytes = movedUnits * kMovedSharedUnit;
-
-  // HIP has no opt-in for large amounts of shared memory.
-  const int staticBytes = kernel.attribute(api::FunctionAttribute::kStaticSharedBytes);
-  driver().setFunctionAttribute(kernel.function, api::FunctionAttribute::kMaxDynamicSharedBytes,
-                                device_.attribute(api::kSharedBytesOptIn) - staticBytes);
   return &kernels_.emplace(symbol, kernel).first->second;
 }
 

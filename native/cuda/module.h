@@ -15,21 +15,29 @@ struct CudaKernel final : Kernel {
   // Static shared memory that the compiler moved to the end of the dynamic part, to pass CUDA's limit.
   uint32_t movedSharedBytes;
 
-  int attribute(api::FunctionAttribute which) const;
+  // HIP lets a kernel without launch bounds have 1024 threads. One that has taken too many registers
+  // for that has a second build, which serves only the blocks that the first cannot.
+  uint32_t maxThreads;
+  api::Function forLargeBlocks;
+
+  api::Function functionFor(uint32_t threads) const {
+    return threads > maxThreads && forLargeBlocks ? forLargeBlocks : function;
+  }
   KernelResources resources() const;
   uint32_t residentBlocks(uint32_t blockSize, uint32_t dynamicSharedBytes) const;
 };
 
 class CudaModule final : public Module {
  public:
-  CudaModule(Device& device, std::span<const std::byte> ptx);
+  CudaModule(Device& device, std::span<const std::byte> image);
   ~CudaModule();
 
   CudaKernel* findKernel(const std::string& symbol);
   uint64_t findVariable(const std::string& symbol);
 
  private:
-  void loadAllKernels();
+  void load(const std::string& ptx);
+  api::Function findFunction(const std::string& symbol);
 
   Device& device_;
   const uint64_t epoch_;

@@ -151,7 +151,8 @@ KernelStep KernelStep::of(const Launch& launch) {
   const api::LaunchShape shape{{launch.grid[0], launch.grid[1], launch.grid[2]},
                                {launch.block[0], launch.block[1], launch.block[2]},
                                launch.dynamicSharedBytes + kernel.movedSharedBytes};
-  return {kernel.function, shape, launch.cooperative != 0, {launch.arguments(), launch.argumentBytes}};
+  const api::Function function = kernel.functionFor(launch.block[0] * launch.block[1] * launch.block[2]);
+  return {function, shape, launch.cooperative != 0, {launch.arguments(), launch.argumentBytes}};
 }
 
 void translate(const Command& command, Device& device, StepSink& sink) {

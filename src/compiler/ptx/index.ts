@@ -7,9 +7,11 @@ import { declareKernels } from "./kernels.ts";
 import { moveLargeSharedMemory } from "./large-shared.ts";
 import { keepOnlyLines } from "./line-info.ts";
 import { adoptTarget, createMachine, emitPtx } from "./machine.ts";
-import { optimize, resolveAddressSpaces } from "./optimize.ts";
+import { finishOptimizing, resolveAddressSpaces, simplify } from "./optimize.ts";
+import { applyPeepholes } from "./peepholes.ts";
 import { linkSupport } from "./support-library.ts";
 import { lowerTextures } from "./textures.ts";
+import { unrollLoops } from "./unroll.ts";
 import { replaceUnselectable } from "./unselectable.ts";
 import { placeVariables } from "./variables.ts";
 
@@ -20,7 +22,10 @@ const ptxPasses: readonly PtxPass[] = [
   declareKernels,
   placeVariables,
   linkSupport, // Before inlining, while the functions that it replaces still have their names.
-  optimize,
+  simplify,
+  unrollLoops,
+  finishOptimizing,
+  applyPeepholes,
   lowerTextures, // After inlining, which makes their geometry a constant.
   replaceUnselectable, // After optimising, which may make such operations, and drops the CPU's own.
   moveLargeSharedMemory,

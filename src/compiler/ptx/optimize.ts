@@ -2,10 +2,20 @@ import { addressSpaces, Builder, runPipeline, Type, types, type Func } from "../
 import type { PtxPass } from "./job.ts";
 import { entryOf } from "./kernels.ts";
 
-export const optimize: PtxPass = {
-  name: "optimize",
+/** O3 up to where it would vectorise and unroll for a CPU. */
+export const simplify: PtxPass = {
+  name: "simplify",
   run(module, { machine }) {
-    runPipeline(module, "default<O3>", { machine });
+    runPipeline(module, "thinlto-pre-link<O3>", { machine });
+  },
+};
+
+/** What O3 does after unrolling, as far as a GPU gains from it. */
+export const finishOptimizing: PtxPass = {
+  name: "finishOptimizing",
+  run(module, { machine }) {
+    const passes = "lower-constant-intrinsics,infer-alignment,alignment-from-assumptions,div-rem-pairs,simplifycfg";
+    runPipeline(module, `function(${passes}),globaldce,constmerge`, { machine });
   },
 };
 

@@ -5,7 +5,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../root.ts";
-import { IrModule, type Func, type Instruction } from "../llvm/index.ts";
+import { IrModule, type Func } from "../llvm/index.ts";
 import type { PtxPass } from "./job.ts";
 
 const prefix = "__rosehip_ptx_";
@@ -17,21 +17,12 @@ function stemOf(func: Func): string | undefined {
   return /^(llvm\.|__rosehip_|__ocml_)/.test(name) ? name.replace(/^__(rosehip_)?/, "").replaceAll(".", "_") : undefined;
 }
 
-/** OCML counts on AMD's instructions, some of which are more accurate than NVIDIA's. */
-function needsAmdAccuracy(call: Instruction): boolean {
-  return /^__ocml_(?!native_)/.test(call.block.parent.name);
-}
-
 function redirectCalls(module: IrModule, func: Func, library: IrModule): void {
   const stem = stemOf(func);
-  if (!stem) return;
-  const [usual, accurate] = [stem, `accurate_${stem}`].map((name) => library.findFunction(prefix + name));
-  if (!usual && !accurate) return;
-  for (const call of func.calls) {
-    const replacement = accurate && needsAmdAccuracy(call) ? accurate : usual;
-    if (replacement?.valueType !== call.calledType) continue;
-    call.setOperand(call.operandCount - 1, module.declare(replacement.name, replacement.valueType));
-  }
+  const replacement = stem === undefined ? undefined : library.findFunction(prefix + stem);
+  if (!replacement) return;
+  const declared = module.declare(replacement.name, replacement.valueType);
+  for (const call of func.calls) call.setOperand(call.operandCount - 1, declared);
 }
 
 export const linkSupport: PtxPass = {

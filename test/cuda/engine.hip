@@ -1,0 +1,152 @@
+// What the CUDA engine must make up for in the driver. Every case holds on the CPU too, or skips itself there.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <set>
+#include <vector>
+
+#include "helpers.h"
+
+__global__ void noteUnit(unsigned* units) {
+  for (const long long start = wall_clock64(); wall_clock64() - start < 20000;) {}
+  units[blockIdx.x] = __smid();
+}
+
+constexpr int kBlocks = 4096;
+
+std::set<unsigned> unitsIn(const unsigned* units) {
+  finish();
+  return {units, units + kBlocks};
+}
+
+hipStream_t streamOnUnits(int first, int stride, int count) {
+  std::vector<uint32_t> mask(16);
+  for (int unit = first; count-- > 0; unit += stride) mask[unit / 32] |= 1u << unit % 32;
+  hipStream_t stream;
+  HIP_OK(hipExtStreamCreateWithCUMask(&stream, mask.size(), mask.data()));
+  return stream;
+}
+
+CASE(interleavedMasksGetDisjointUnits) {
+  if (!onNvidia()) SKIP("needs an NVIDIA GPU");
+  auto* units = managed<unsigned>(kBlocks);
+  std::set<unsigned> all;
+  for (int first = 0; first < 3; first++) {
+    noteUnit<<<kBlocks, 256, 0, streamOnUnits(first, 3, 8)>>>(units);
+    const std::set<unsigned> used = unitsIn(units);
+    CHECK_EQ(used.size(), 8);
+    all.insert(used.begin(), used.end());
+  }
+  CHECK_EQ(all.size(), 24);
+}
+
+CASE(aMaskConfinesAGraph) {
+  if (!onNvidia()) SKIP("needs an NVIDIA GPU");
+  auto* units = managed<unsigned>(kBlocks);
+  hipStream_t plain, masked = streamOnUnits(0, 1, 16);
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  HIP_OK(hipStreamCreate(&plain));
+  HIP_OK(hipStreamBeginCapture(plain, hipStreamCaptureModeGlobal));
+  noteUnit<<<kBlocks, 256, 0, plain>>>(units);
+  HIP_OK(hipStreamEndCapture(plain, &graph));
+  HIP_OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  HIP_OK(hipGraphLaunch(executable, masked));
+  CHECK_EQ(unitsIn(units).size(), 16);
+  HIP_OK(hipGraphLaunch(executable, plain));
+  CHECK(unitsIn(units).size() > 16);
+}
+
+__global__ void addOne(int* value) { atomicAdd(value, 1); }
+
+CASE(masksAreReleased) {
+  if (!onNvidia()) SKIP("needs an NVIDIA GPU");
+  int* count = managed<int>();
+  for (int round = 0; round < 200; round++) {
+    const hipStream_t stream = streamOnUnits(round % 20, 1, 1 + round / 20);
+    addOne<<<1, 1, 0, stream>>>(count);
+    HIP_OK(hipStreamDestroy(stream));
+  }
+  finish();
+  CHECK_EQ(*count, 200);
+}
+
+constexpr size_t kPage = 4096;
+
+char* mapPages(size_t count) {
+  return static_cast<char*>(mmap(nullptr, count * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+
+CASE(registeredRangesSharePages) {
+  char* pages = mapPages(3);
+  int *first = reinterpret_cast<int*>(pages), *second = first + 1, *seen;
+  HIP_OK(hipHostRegister(first, sizeof(int), 0));
+  HIP_OK(hipHostRegister(second, 2 * kPage, 0));
+  HIP_OK(hipHostUnregister(first));
+  HIP_OK(hipHostGetDevicePointer(reinterpret_cast<void**>(&seen), second, 0));
+  addOne<<<1, 1>>>(seen);
+  addOne<<<1, 1>>>(seen + 1500);
+  finish();
+  CHECK_EQ(second[0], 1);
+  CHECK_EQ(second[1500], 1);
+  HIP_OK(hipHostUnregister(second));
+}
+
+CASE(copiesCrossRegisteredPages) {
+  constexpr size_t kBytes = 3 * kPage, kRow = 96;
+  char *pages = mapPages(4), *from = pages + 8, *onDevice;
+  for (size_t i = 0; i < kBytes; i++) from[i] = i % 251;
+  HIP_OK(hipHostRegister(pages, 4, 0));
+  HIP_OK(hipMalloc(&onDevice, kBytes));
+  for (const bool pitched : {false, true}) {
+    std::vector<char> back(kBytes);
+    HIP_OK(hipMemset(onDevice, 0, kBytes));
+    HIP_OK(pitched ? hipMemcpy2D(onDevice, kRow, from, kRow, kRow - 1, kBytes / kRow, hipMemcpyHostToDevice)
+                   : hipMemcpy(onDevice, from, kBytes, hipMemcpyHostToDevice));
+    HIP_OK(hipMemcpy(back.data(), onDevice, kBytes, hipMemcpyDeviceToHost));
+    for (size_t i = 0; i < kBytes; i++) CHECK_EQ(back[i], pitched && i % kRow == kRow - 1 ? 0 : from[i]);
+  }
+}
+
+void checkWait(unsigned flags, uint32_t value, uint32_t mask, uint32_t unmet, uint32_t met) {
+  std::atomic<uint32_t>* word;
+  hipStream_t stream;
+  HIP_OK(hipHostMalloc(&word, sizeof *word));
+  HIP_OK(hipStreamCreate(&stream));
+  *word = unmet;
+  HIP_OK(hipStreamWaitValue32(stream, word, value, flags, mask));
+  usleep(20000);
+  CHECK_EQ(hipStreamQuery(stream), hipErrorNotReady);
+  *word = met;
+  HIP_OK(hipStreamSynchronize(stream));
+}
+
+CASE(waitsCompareAsHipDoes) {
+  checkWait(hipStreamWaitValueGte, 0xf0000000, ~0u, 1, 0xf0000001);
+  checkWait(hipStreamWaitValueEq, 0x10, 0xf0, 0x21, 0x11);
+  checkWait(hipStreamWaitValueEq, 5, ~0u, 6, 5);
+  checkWait(hipStreamWaitValueAnd, 0x11, 0xf0, 0x01, 0x10);
+  checkWait(hipStreamWaitValueNor, 0x01, 0x03, 0x02, 0x04);
+}
+
+CASE(aGraphTakesAChangeThatCudaRefuses) {
+  constexpr size_t kBytes = 4096;
+  char *onDevice, *pinned;
+  std::vector<char> pageable(kBytes, 1), back(kBytes);
+  HIP_OK(hipMalloc(&onDevice, kBytes));
+  HIP_OK(hipHostMalloc(&pinned, kBytes));
+  std::memset(pinned, 2, kBytes);
+  hipGraph_t graph;
+  hipGraphNode_t copy;
+  hipGraphExec_t executable;
+  HIP_OK(hipGraphCreate(&graph, 0));
+  HIP_OK(hipGraphAddMemcpyNode1D(&copy, graph, nullptr, 0, onDevice, pageable.data(), kBytes, hipMemcpyHostToDevice));
+  HIP_OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  HIP_OK(hipGraphLaunch(executable, nullptr));
+  HIP_OK(hipGraphExecMemcpyNodeSetParams1D(executable, copy, onDevice, pinned, kBytes / 2, hipMemcpyHostToDevice));
+  HIP_OK(hipGraphLaunch(executable, nullptr));
+  HIP_OK(hipMemcpy(back.data(), onDevice, kBytes, hipMemcpyDeviceToHost));
+  CHECK_EQ(back.front(), 2);
+  CHECK_EQ(back.back(), 1);
+}
