@@ -25,8 +25,8 @@ INTRINSIC(_Float16, ldexp_f16_i32)(_Float16 x, int n) {
   return static_cast<_Float16>(static_cast<float>(x) * withExponentBits<float>(clamp(n, -64, 64) + 127));
 }
 
-#define FROM_LIBRARY(T, name, suffix)                     \
-  extern "C" __device__ T __ocml_##name##_##suffix(T);    \
+#define FROM_LIBRARY(T, name, suffix)                  \
+  extern "C" __device__ T __ocml_##name##_##suffix(T); \
   INTRINSIC(T, name##_##suffix)(T x) { return __ocml_##name##_##suffix(x); }
 
 #define THROUGH_FLOAT(name) \
@@ -47,10 +47,10 @@ IN_DOUBLE_AND_HALF(sin)
 IN_DOUBLE_AND_HALF(cos)
 IN_DOUBLE_AND_HALF(tan)
 
-#define POWERS(T, suffix)                                                                                  \
-  extern "C" __device__ T __rosehip_pow_##suffix(T, T);                                                    \
-  extern "C" __device__ T __rosehip_pown_##suffix(T, int);                                                 \
-  INTRINSIC(T, pow_##suffix)(T x, T y) { return __rosehip_pow_##suffix(x, y); }              \
+#define POWERS(T, suffix)                                                       \
+  extern "C" __device__ T __rosehip_pow_##suffix(T, T);                         \
+  extern "C" __device__ T __rosehip_pown_##suffix(T, int);                      \
+  INTRINSIC(T, pow_##suffix)(T x, T y) { return __rosehip_pow_##suffix(x, y); } \
   INTRINSIC(T, powi_##suffix##_i32)(T x, int n) { return __rosehip_pown_##suffix(x, n); }
 
 POWERS(float, f32)

@@ -61,14 +61,14 @@ class Fp8Format {
 
 }  // namespace __rosehip
 
-#define __ROSEHIP_TO_FP8(single, Single, pair, Pair, toFloat) \
-  __ROSEHIP_ANYWHERE __hip_fp8_storage_t __hip_cvt_##single##_to_fp8(Single x, __hip_saturation_t saturation, \
-                                                                     __hip_fp8_interpretation_t kind) { \
-    return __rosehip::Fp8Format(kind).encode(toFloat, saturation); \
-  } \
-  __ROSEHIP_ANYWHERE __hip_fp8x2_storage_t __hip_cvt_##pair##_to_fp8x2(Pair a, __hip_saturation_t saturation, \
-                                                                       __hip_fp8_interpretation_t kind) { \
-    return static_cast<__hip_fp8x2_storage_t>(__hip_cvt_##single##_to_fp8(Single{a.x}, saturation, kind) | \
+#define __ROSEHIP_TO_FP8(single, Single, pair, Pair, toFloat)                                                   \
+  __ROSEHIP_ANYWHERE __hip_fp8_storage_t __hip_cvt_##single##_to_fp8(Single x, __hip_saturation_t saturation,   \
+                                                                     __hip_fp8_interpretation_t kind) {         \
+    return __rosehip::Fp8Format(kind).encode(toFloat, saturation);                                              \
+  }                                                                                                             \
+  __ROSEHIP_ANYWHERE __hip_fp8x2_storage_t __hip_cvt_##pair##_to_fp8x2(Pair a, __hip_saturation_t saturation,   \
+                                                                       __hip_fp8_interpretation_t kind) {       \
+    return static_cast<__hip_fp8x2_storage_t>(__hip_cvt_##single##_to_fp8(Single{a.x}, saturation, kind) |      \
                                               __hip_cvt_##single##_to_fp8(Single{a.y}, saturation, kind) << 8); \
   }
 
@@ -154,8 +154,8 @@ template <__hip_fp8_interpretation_t Kind> struct Fp8x4 : Fp8Pack<Kind, __hip_fp
 
 }  // namespace __rosehip
 
-#define __ROSEHIP_FP8_TYPES(name, kind) \
-  using __hip_fp8_##name = __rosehip::Fp8<kind>; \
+#define __ROSEHIP_FP8_TYPES(name, kind)              \
+  using __hip_fp8_##name = __rosehip::Fp8<kind>;     \
   using __hip_fp8x2_##name = __rosehip::Fp8x2<kind>; \
   using __hip_fp8x4_##name = __rosehip::Fp8x4<kind>;
 

@@ -9,38 +9,38 @@ extern "C++" {
 #include <hip/detail/vector_type.h>
 }
 
-#define __ROSEHIP_VECTOR_TYPES(name, T)     \
-  typedef HIP_vector_type<T, 1> name##1;    \
-  typedef HIP_vector_type<T, 2> name##2;    \
-  typedef HIP_vector_type<T, 3> name##3;    \
+#define __ROSEHIP_VECTOR_TYPES(name, T)  \
+  typedef HIP_vector_type<T, 1> name##1; \
+  typedef HIP_vector_type<T, 2> name##2; \
+  typedef HIP_vector_type<T, 3> name##3; \
   typedef HIP_vector_type<T, 4> name##4;
 
 // Templates, so that a program pays to compile only the types that it uses.
-#define __ROSEHIP_MAKE_VECTOR(Type, parameters, ...)                               \
-  extern "C++" template <class Result = Type>                                      \
+#define __ROSEHIP_MAKE_VECTOR(Type, parameters, ...) \
+  extern "C++" template <class Result = Type>        \
   __ROSEHIP_ANYWHERE constexpr Result make_##Type parameters { return Result(__VA_ARGS__); }
 
 #else
 
-#define __ROSEHIP_VECTOR_TYPES(name, T)                                  \
-  typedef struct { T x; } name##1;                                       \
-  typedef struct __align__(2 * sizeof(T)) { T x, y; } name##2;           \
-  typedef struct { T x, y, z; } name##3;                                 \
+#define __ROSEHIP_VECTOR_TYPES(name, T)                        \
+  typedef struct { T x; } name##1;                             \
+  typedef struct __align__(2 * sizeof(T)) { T x, y; } name##2; \
+  typedef struct { T x, y, z; } name##3;                       \
   typedef struct __align__(4 * sizeof(T)) { T x, y, z, w; } name##4;
 
-#define __ROSEHIP_MAKE_VECTOR(Type, parameters, ...)   \
-  static inline Type make_##Type parameters {          \
-    Type vector = {__VA_ARGS__};                       \
-    return vector;                                     \
+#define __ROSEHIP_MAKE_VECTOR(Type, parameters, ...) \
+  static inline Type make_##Type parameters {        \
+    Type vector = {__VA_ARGS__};                     \
+    return vector;                                   \
   }
 
 #endif
 
-#define __ROSEHIP_VECTORS(name, T)                                    \
-  __ROSEHIP_VECTOR_TYPES(name, T)                                     \
-  __ROSEHIP_MAKE_VECTOR(name##1, (T x), x)                            \
-  __ROSEHIP_MAKE_VECTOR(name##2, (T x, T y), x, y)                    \
-  __ROSEHIP_MAKE_VECTOR(name##3, (T x, T y, T z), x, y, z)            \
+#define __ROSEHIP_VECTORS(name, T)                         \
+  __ROSEHIP_VECTOR_TYPES(name, T)                          \
+  __ROSEHIP_MAKE_VECTOR(name##1, (T x), x)                 \
+  __ROSEHIP_MAKE_VECTOR(name##2, (T x, T y), x, y)         \
+  __ROSEHIP_MAKE_VECTOR(name##3, (T x, T y, T z), x, y, z) \
   __ROSEHIP_MAKE_VECTOR(name##4, (T x, T y, T z, T w), x, y, z, w)
 
 __ROSEHIP_VECTORS(char, char)

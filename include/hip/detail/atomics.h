@@ -13,42 +13,42 @@
 #define __ROSEHIP_ATOMIC_SUB(KIND, T, name, negated, scope) \
   KIND T name(T* address, T value) { return __hip_atomic_fetch_add(address, negated, __ATOMIC_RELAXED, scope); }
 
-#define __ROSEHIP_ATOMIC_CAS(KIND, T, name, unused, scope)                                                       \
-  KIND T name(T* address, T expected, T value) {                                                                 \
-    __hip_atomic_compare_exchange_strong(address, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);  \
-    return expected;                                                                                             \
+#define __ROSEHIP_ATOMIC_CAS(KIND, T, name, unused, scope)                                                      \
+  KIND T name(T* address, T expected, T value) {                                                                \
+    __hip_atomic_compare_exchange_strong(address, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope); \
+    return expected;                                                                                            \
   }
 
-#define __ROSEHIP_IN_EACH_SCOPE(DEFINE, KIND, T, name, operation)          \
-  DEFINE(KIND, T, name, operation, __HIP_MEMORY_SCOPE_AGENT)               \
-  DEFINE(KIND, T, name##_system, operation, __HIP_MEMORY_SCOPE_SYSTEM)     \
+#define __ROSEHIP_IN_EACH_SCOPE(DEFINE, KIND, T, name, operation)      \
+  DEFINE(KIND, T, name, operation, __HIP_MEMORY_SCOPE_AGENT)           \
+  DEFINE(KIND, T, name##_system, operation, __HIP_MEMORY_SCOPE_SYSTEM) \
   DEFINE(__ROSEHIP_EXTRA, T, name##_block, operation, __HIP_MEMORY_SCOPE_WORKGROUP)
 
-#define __ROSEHIP_NUMBER_ATOMICS(KIND, T, negated)                               \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAdd, fetch_add)       \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_SUB, KIND, T, atomicSub, negated)     \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicExch, exchange)       \
+#define __ROSEHIP_NUMBER_ATOMICS(KIND, T, negated)                           \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAdd, fetch_add)   \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_SUB, KIND, T, atomicSub, negated) \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicExch, exchange)   \
   __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_CAS, KIND, T, atomicCAS, )
 
-#define __ROSEHIP_ORDER_ATOMICS(KIND, T)                                         \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicMin, fetch_min)       \
+#define __ROSEHIP_ORDER_ATOMICS(KIND, T)                                   \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicMin, fetch_min) \
   __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicMax, fetch_max)
 
-#define __ROSEHIP_INTEGER_ATOMICS(KIND, T)                                       \
-  __ROSEHIP_NUMBER_ATOMICS(KIND, T, static_cast<T>(-__rosehip::bitsOf(value)))   \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAnd, fetch_and)       \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicOr, fetch_or)         \
+#define __ROSEHIP_INTEGER_ATOMICS(KIND, T)                                     \
+  __ROSEHIP_NUMBER_ATOMICS(KIND, T, static_cast<T>(-__rosehip::bitsOf(value))) \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAnd, fetch_and)     \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicOr, fetch_or)       \
   __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicXor, fetch_xor)
 
 // On AMD hardware the unsafe forms fail on fine-grained memory. Here every form works everywhere.
-#define __ROSEHIP_FLOAT_ATOMICS(T)                                                                  \
-  __ROSEHIP_NUMBER_ATOMICS(__ROSEHIP_STANDARD, T, -value)                                           \
-  __ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, T)                                                    \
-  __ROSEHIP_DEVICE T safeAtomicAdd(T* address, T value) { return atomicAdd(address, value); }       \
-  __ROSEHIP_DEVICE T safeAtomicMin(T* address, T value) { return atomicMin(address, value); }       \
-  __ROSEHIP_DEVICE T safeAtomicMax(T* address, T value) { return atomicMax(address, value); }       \
-  __ROSEHIP_DEVICE T unsafeAtomicAdd(T* address, T value) { return atomicAdd(address, value); }     \
-  __ROSEHIP_DEVICE T unsafeAtomicMin(T* address, T value) { return atomicMin(address, value); }     \
+#define __ROSEHIP_FLOAT_ATOMICS(T)                                                              \
+  __ROSEHIP_NUMBER_ATOMICS(__ROSEHIP_STANDARD, T, -value)                                       \
+  __ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, T)                                                \
+  __ROSEHIP_DEVICE T safeAtomicAdd(T* address, T value) { return atomicAdd(address, value); }   \
+  __ROSEHIP_DEVICE T safeAtomicMin(T* address, T value) { return atomicMin(address, value); }   \
+  __ROSEHIP_DEVICE T safeAtomicMax(T* address, T value) { return atomicMax(address, value); }   \
+  __ROSEHIP_DEVICE T unsafeAtomicAdd(T* address, T value) { return atomicAdd(address, value); } \
+  __ROSEHIP_DEVICE T unsafeAtomicMin(T* address, T value) { return atomicMin(address, value); } \
   __ROSEHIP_DEVICE T unsafeAtomicMax(T* address, T value) { return atomicMax(address, value); }
 
 __ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_STANDARD, int)
@@ -65,11 +65,11 @@ __ROSEHIP_FLOAT_ATOMICS(float)
 __ROSEHIP_FLOAT_ATOMICS(double)
 __ROSEHIP_ATOMIC_CAS(__ROSEHIP_EXTRA, unsigned short, atomicCAS, , __HIP_MEMORY_SCOPE_AGENT)
 
-#define __ROSEHIP_WRAPPING_ATOMICS(KIND, suffix, scope)                          \
-  KIND unsigned atomicInc##suffix(unsigned* address, unsigned limit) {           \
+#define __ROSEHIP_WRAPPING_ATOMICS(KIND, suffix, scope)                            \
+  KIND unsigned atomicInc##suffix(unsigned* address, unsigned limit) {             \
     return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, scope); \
-  }                                                                              \
-  KIND unsigned atomicDec##suffix(unsigned* address, unsigned limit) {           \
+  }                                                                                \
+  KIND unsigned atomicDec##suffix(unsigned* address, unsigned limit) {             \
     return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, scope); \
   }
 

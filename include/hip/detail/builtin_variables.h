@@ -5,17 +5,17 @@
 #include <hip/hip_vector_types.h>
 
 // Each field is a property, so reading it calls a primitive and touches no memory.
-#define __ROSEHIP_BUILTIN_VARIABLE(name, primitive)                            \
-  struct __hip_builtin_##name##_t {                                            \
-    __declspec(property(get = __get_x)) unsigned x;                            \
-    __declspec(property(get = __get_y)) unsigned y;                            \
-    __declspec(property(get = __get_z)) unsigned z;                            \
-    static __ROSEHIP_DEVICE unsigned __get_x() { return primitive##_x(); }     \
-    static __ROSEHIP_DEVICE unsigned __get_y() { return primitive##_y(); }     \
-    static __ROSEHIP_DEVICE unsigned __get_z() { return primitive##_z(); }     \
-    __ROSEHIP_DEVICE operator dim3() const { return dim3(x, y, z); }           \
-    __ROSEHIP_DEVICE operator uint3() const { return uint3(x, y, z); }         \
-  };                                                                           \
+#define __ROSEHIP_BUILTIN_VARIABLE(name, primitive)                        \
+  struct __hip_builtin_##name##_t {                                        \
+    __declspec(property(get = __get_x)) unsigned x;                        \
+    __declspec(property(get = __get_y)) unsigned y;                        \
+    __declspec(property(get = __get_z)) unsigned z;                        \
+    static __ROSEHIP_DEVICE unsigned __get_x() { return primitive##_x(); } \
+    static __ROSEHIP_DEVICE unsigned __get_y() { return primitive##_y(); } \
+    static __ROSEHIP_DEVICE unsigned __get_z() { return primitive##_z(); } \
+    __ROSEHIP_DEVICE operator dim3() const { return dim3(x, y, z); }       \
+    __ROSEHIP_DEVICE operator uint3() const { return uint3(x, y, z); }     \
+  };                                                                       \
   static constexpr __hip_builtin_##name##_t name{};
 
 __ROSEHIP_BUILTIN_VARIABLE(threadIdx, __rosehip_thread_id)

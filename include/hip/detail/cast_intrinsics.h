@@ -3,13 +3,13 @@
 #include <hip/detail/rounding.h>
 
 // Templates, so that a program pays to compile only the conversions that it uses.
-#define __ROSEHIP_CONVERSION(mode, name, To, From, convert) \
+#define __ROSEHIP_CONVERSION(mode, name, To, From, convert)                \
   template <class Result = To> __ROSEHIP_DEVICE To name##_##mode(From x) { \
     return __rosehip::convert<Result, __rosehip::Rounding::mode>(x);       \
   }
 
-#define __ROSEHIP_BOTH_WAYS(T, name, Integer)                                                    \
-  __ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_CONVERSION, __##T##2##name, Integer, T, toInteger)        \
+#define __ROSEHIP_BOTH_WAYS(T, name, Integer)                                             \
+  __ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_CONVERSION, __##T##2##name, Integer, T, toInteger) \
   __ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_CONVERSION, __##name##2##T, T, Integer, fromInteger)
 
 __ROSEHIP_BOTH_WAYS(float, int, int)

@@ -33,13 +33,13 @@ __ROSEHIP_DEVICE int __fns32(unsigned mask, unsigned base, int offset) { return 
 __ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset) { return __fns64(mask, base, offset); }
 
 // Offsets and widths wrap at the size of the word.
-#define __ROSEHIP_BIT_FIELDS(T, suffix, last)                                                       \
-  __ROSEHIP_DEVICE T __bitextract_##suffix(T word, unsigned offset, unsigned width) {               \
-    return word >> (offset & last) & ((T{1} << (width & last)) - 1);                                \
-  }                                                                                                 \
-  __ROSEHIP_DEVICE T __bitinsert_##suffix(T word, T field, unsigned offset, unsigned width) {       \
-    const T mask = ((T{1} << (width & last)) - 1) << (offset & last);                               \
-    return (word & ~mask) | (field << (offset & last) & mask);                                      \
+#define __ROSEHIP_BIT_FIELDS(T, suffix, last)                                                 \
+  __ROSEHIP_DEVICE T __bitextract_##suffix(T word, unsigned offset, unsigned width) {         \
+    return word >> (offset & last) & ((T{1} << (width & last)) - 1);                          \
+  }                                                                                           \
+  __ROSEHIP_DEVICE T __bitinsert_##suffix(T word, T field, unsigned offset, unsigned width) { \
+    const T mask = ((T{1} << (width & last)) - 1) << (offset & last);                         \
+    return (word & ~mask) | (field << (offset & last) & mask);                                \
   }
 
 typedef __UINT64_TYPE__ __hip_uint64_t;
@@ -124,8 +124,8 @@ template <class T, unsigned Width> __ROSEHIP_DEVICE T packedDot(unsigned a, unsi
 
 }  // namespace __rosehip
 
-#define __ROSEHIP_MIXED_DOT(T, Packed, width)                                                        \
-  __ROSEHIP_DEVICE T amd_mixed_dot(Packed a, Packed b, T sum, bool saturate) {                       \
+#define __ROSEHIP_MIXED_DOT(T, Packed, width)                                                         \
+  __ROSEHIP_DEVICE T amd_mixed_dot(Packed a, Packed b, T sum, bool saturate) {                        \
     return __rosehip::packedDot<T, width>(__rosehip::bitsOf(a), __rosehip::bitsOf(b), sum, saturate); \
   }
 

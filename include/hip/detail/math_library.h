@@ -11,7 +11,7 @@
   DEFINE(float, name##f, __ocml_##ocml##_f32)         \
   DEFINE(double, name, __ocml_##ocml##_f64)
 
-#define __ROSEHIP_FORWARD(Result, name, ocml, parameters, arguments) \
+#define __ROSEHIP_FORWARD(Result, name, ocml, parameters, arguments)  \
   extern "C" __device__ __attribute__((pure)) Result ocml parameters; \
   __ROSEHIP_MATH Result name parameters { return ocml arguments; }
 
@@ -26,8 +26,8 @@
 
 // -ffast-math and -fgpu-approx-transcendentals turn these float functions into their intrinsics.
 #ifdef __CLANG_GPU_APPROX_TRANSCENDENTALS__
-#define __ROSEHIP_OCML_OR_NATIVE(name)                           \
-  __ROSEHIP_UNARY(float, name##f, __ocml_native_##name##_f32)    \
+#define __ROSEHIP_OCML_OR_NATIVE(name)                        \
+  __ROSEHIP_UNARY(float, name##f, __ocml_native_##name##_f32) \
   __ROSEHIP_UNARY(double, name, __ocml_##name##_f64)
 #else
 #define __ROSEHIP_OCML_OR_NATIVE(name) __ROSEHIP_OCML_1(name)
@@ -133,71 +133,71 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
 }  // namespace __rosehip
 
 // `f` is the suffix of the C name, and `ocml` that of OCML's.
-#define __ROSEHIP_MATH_FOR(T, f, ocml)                                                                             \
-  __ROSEHIP_MATH T ceil##f(T x) { return __builtin_ceil##f(x); }                                                   \
-  __ROSEHIP_MATH T copysign##f(T x, T y) { return __builtin_copysign##f(x, y); }                                   \
-  __ROSEHIP_MATH T fabs##f(T x) { return __builtin_fabs##f(x); }                                                   \
-  __ROSEHIP_MATH T floor##f(T x) { return __builtin_floor##f(x); }                                                 \
-  __ROSEHIP_MATH T fma##f(T x, T y, T z) { return __builtin_fma##f(x, y, z); }                                     \
-  __ROSEHIP_MATH T fmax##f(T x, T y) { return __builtin_fmax##f(x, y); }                                           \
-  __ROSEHIP_MATH T fmin##f(T x, T y) { return __builtin_fmin##f(x, y); }                                           \
-  __ROSEHIP_MATH T nearbyint##f(T x) { return __builtin_rint##f(x); }                                              \
-  __ROSEHIP_MATH T rint##f(T x) { return __builtin_rint##f(x); }                                                   \
-  __ROSEHIP_MATH T round##f(T x) { return __builtin_round##f(x); }                                                 \
-  __ROSEHIP_MATH T sqrt##f(T x) { return __builtin_sqrt##f(x); }                                                   \
-  __ROSEHIP_MATH T trunc##f(T x) { return __builtin_trunc##f(x); }                                                 \
-  __ROSEHIP_MATH long lrint##f(T x) { return static_cast<long>(rint##f(x)); }                                      \
-  __ROSEHIP_MATH long lround##f(T x) { return static_cast<long>(round##f(x)); }                                    \
-  __ROSEHIP_MATH long long llrint##f(T x) { return lrint##f(x); }                                                  \
-  __ROSEHIP_MATH long long llround##f(T x) { return lround##f(x); }                                                \
-  __ROSEHIP_MATH T scalbn##f(T x, int n) { return ldexp##f(x, n); }                                                \
-  __ROSEHIP_MATH T scalbln##f(T x, long n) { return ldexp##f(x, __rosehip::clampExponent(n)); }                    \
-  __ROSEHIP_MATH T nan##f(const char* tag) { return __rosehip::quietNan<T>(tag); }                                 \
-  __ROSEHIP_MATH T jn##f(int n, T x) { return __rosehip::besselUpwards(n, x, j0##f(x), j1##f(x)); }                \
-  __ROSEHIP_MATH T yn##f(int n, T x) { return __rosehip::besselUpwards(n, x, y0##f(x), y1##f(x)); }                \
-  __ROSEHIP_MATH T norm##f(int count, const T* values) { return sqrt##f(__rosehip::sumOfSquares(count, values)); } \
+#define __ROSEHIP_MATH_FOR(T, f, ocml)                                                                               \
+  __ROSEHIP_MATH T ceil##f(T x) { return __builtin_ceil##f(x); }                                                     \
+  __ROSEHIP_MATH T copysign##f(T x, T y) { return __builtin_copysign##f(x, y); }                                     \
+  __ROSEHIP_MATH T fabs##f(T x) { return __builtin_fabs##f(x); }                                                     \
+  __ROSEHIP_MATH T floor##f(T x) { return __builtin_floor##f(x); }                                                   \
+  __ROSEHIP_MATH T fma##f(T x, T y, T z) { return __builtin_fma##f(x, y, z); }                                       \
+  __ROSEHIP_MATH T fmax##f(T x, T y) { return __builtin_fmax##f(x, y); }                                             \
+  __ROSEHIP_MATH T fmin##f(T x, T y) { return __builtin_fmin##f(x, y); }                                             \
+  __ROSEHIP_MATH T nearbyint##f(T x) { return __builtin_rint##f(x); }                                                \
+  __ROSEHIP_MATH T rint##f(T x) { return __builtin_rint##f(x); }                                                     \
+  __ROSEHIP_MATH T round##f(T x) { return __builtin_round##f(x); }                                                   \
+  __ROSEHIP_MATH T sqrt##f(T x) { return __builtin_sqrt##f(x); }                                                     \
+  __ROSEHIP_MATH T trunc##f(T x) { return __builtin_trunc##f(x); }                                                   \
+  __ROSEHIP_MATH long lrint##f(T x) { return static_cast<long>(rint##f(x)); }                                        \
+  __ROSEHIP_MATH long lround##f(T x) { return static_cast<long>(round##f(x)); }                                      \
+  __ROSEHIP_MATH long long llrint##f(T x) { return lrint##f(x); }                                                    \
+  __ROSEHIP_MATH long long llround##f(T x) { return lround##f(x); }                                                  \
+  __ROSEHIP_MATH T scalbn##f(T x, int n) { return ldexp##f(x, n); }                                                  \
+  __ROSEHIP_MATH T scalbln##f(T x, long n) { return ldexp##f(x, __rosehip::clampExponent(n)); }                      \
+  __ROSEHIP_MATH T nan##f(const char* tag) { return __rosehip::quietNan<T>(tag); }                                   \
+  __ROSEHIP_MATH T jn##f(int n, T x) { return __rosehip::besselUpwards(n, x, j0##f(x), j1##f(x)); }                  \
+  __ROSEHIP_MATH T yn##f(int n, T x) { return __rosehip::besselUpwards(n, x, y0##f(x), y1##f(x)); }                  \
+  __ROSEHIP_MATH T norm##f(int count, const T* values) { return sqrt##f(__rosehip::sumOfSquares(count, values)); }   \
   __ROSEHIP_MATH T rnorm##f(int count, const T* values) { return rsqrt##f(__rosehip::sumOfSquares(count, values)); } \
-  __ROSEHIP_MATH bool __finite##f(T x) { return __builtin_isfinite(x); }                                           \
-  __ROSEHIP_MATH bool __isinf##f(T x) { return __builtin_isinf(x); }                                               \
-  __ROSEHIP_MATH bool __isnan##f(T x) { return __builtin_isnan(x); }                                               \
-  __ROSEHIP_MATH bool __signbit##f(T x) { return __builtin_signbit(x); }                                           \
-  __ROSEHIP_MATH T modf##f(T x, T* whole) {                                                                        \
-    *whole = trunc##f(x);                                                                                          \
-    return copysign##f(__builtin_isinf(x) ? T(0) : x - *whole, x);                                                 \
-  }                                                                                                                \
-  extern "C" __device__ T __ocml_frexp_##ocml(T, __rosehip::Private<int>);                                         \
-  __ROSEHIP_MATH T frexp##f(T x, int* exponent) {                                                                  \
-    int second;                                                                                                    \
-    const T first = __ocml_frexp_##ocml(x, (__rosehip::Private<int>)&second);                                      \
-    *exponent = second;                                                                                            \
-    return first;                                                                                                  \
-  }                                                                                                                \
-  extern "C" __device__ T __ocml_remquo_##ocml(T, T, __rosehip::Private<int>);                                     \
-  __ROSEHIP_MATH T remquo##f(T x, T y, int* quotient) {                                                            \
-    int second;                                                                                                    \
-    const T first = __ocml_remquo_##ocml(x, y, (__rosehip::Private<int>)&second);                                  \
-    *quotient = second;                                                                                            \
-    return first;                                                                                                  \
-  }                                                                                                                \
-  __ROSEHIP_MATH void sincos##f(T x, T* sine, T* cosine) {                                                         \
-    *sine = sin##f(x);                                                                                             \
-    *cosine = cos##f(x);                                                                                           \
-  }                                                                                                                \
-  extern "C" __device__ T __ocml_sincospi_##ocml(T, __rosehip::Private<T>);                                        \
-  __ROSEHIP_MATH void sincospi##f(T x, T* sine, T* cosine) {                                                       \
-    T second;                                                                                                      \
-    *sine = __ocml_sincospi_##ocml(x, (__rosehip::Private<T>)&second);                                             \
-    *cosine = second;                                                                                              \
-  }                                                                                                                \
-  __ROSEHIP_POWER(T, pow##f, T, __rosehip_pow_##ocml)                                                              \
+  __ROSEHIP_MATH bool __finite##f(T x) { return __builtin_isfinite(x); }                                             \
+  __ROSEHIP_MATH bool __isinf##f(T x) { return __builtin_isinf(x); }                                                 \
+  __ROSEHIP_MATH bool __isnan##f(T x) { return __builtin_isnan(x); }                                                 \
+  __ROSEHIP_MATH bool __signbit##f(T x) { return __builtin_signbit(x); }                                             \
+  __ROSEHIP_MATH T modf##f(T x, T* whole) {                                                                          \
+    *whole = trunc##f(x);                                                                                            \
+    return copysign##f(__builtin_isinf(x) ? T(0) : x - *whole, x);                                                   \
+  }                                                                                                                  \
+  extern "C" __device__ T __ocml_frexp_##ocml(T, __rosehip::Private<int>);                                           \
+  __ROSEHIP_MATH T frexp##f(T x, int* exponent) {                                                                    \
+    int second;                                                                                                      \
+    const T first = __ocml_frexp_##ocml(x, (__rosehip::Private<int>)&second);                                        \
+    *exponent = second;                                                                                              \
+    return first;                                                                                                    \
+  }                                                                                                                  \
+  extern "C" __device__ T __ocml_remquo_##ocml(T, T, __rosehip::Private<int>);                                       \
+  __ROSEHIP_MATH T remquo##f(T x, T y, int* quotient) {                                                              \
+    int second;                                                                                                      \
+    const T first = __ocml_remquo_##ocml(x, y, (__rosehip::Private<int>)&second);                                    \
+    *quotient = second;                                                                                              \
+    return first;                                                                                                    \
+  }                                                                                                                  \
+  __ROSEHIP_MATH void sincos##f(T x, T* sine, T* cosine) {                                                           \
+    *sine = sin##f(x);                                                                                               \
+    *cosine = cos##f(x);                                                                                             \
+  }                                                                                                                  \
+  extern "C" __device__ T __ocml_sincospi_##ocml(T, __rosehip::Private<T>);                                          \
+  __ROSEHIP_MATH void sincospi##f(T x, T* sine, T* cosine) {                                                         \
+    T second;                                                                                                        \
+    *sine = __ocml_sincospi_##ocml(x, (__rosehip::Private<T>)&second);                                               \
+    *cosine = second;                                                                                                \
+  }                                                                                                                  \
+  __ROSEHIP_POWER(T, pow##f, T, __rosehip_pow_##ocml)                                                                \
   __ROSEHIP_POWER(T, powi##f, int, __rosehip_pown_##ocml)
 
 // Most powers in real code are squares and cubes with a constant exponent, which this folds away.
-#define __ROSEHIP_POWER(T, name, Exponent, general)                     \
-  extern "C" __device__ __attribute__((const)) T general(T, Exponent);  \
-  __ROSEHIP_MATH T name(T x, Exponent y) {                              \
-    __ROSEHIP_AS_WRITTEN                                                \
-    return y == 2 ? x * x : y == 3 ? x * x * x : general(x, y);         \
+#define __ROSEHIP_POWER(T, name, Exponent, general)                    \
+  extern "C" __device__ __attribute__((const)) T general(T, Exponent); \
+  __ROSEHIP_MATH T name(T x, Exponent y) {                             \
+    __ROSEHIP_AS_WRITTEN                                               \
+    return y == 2 ? x * x : y == 3 ? x * x * x : general(x, y);        \
   }
 
 __ROSEHIP_MATH_FOR(float, f, f32)

@@ -21,20 +21,20 @@ template <class T, class U, class V = float> using CommonReal = decltype(Real<T>
   }                                                                                     \
   __ROSEHIP_INTO_STD(name)
 
-#define __ROSEHIP_UNARY_TO(FloatResult, DoubleResult, name)        \
-  __ROSEHIP_MATH FloatResult name(float x) { return name##f(x); }  \
-  __ROSEHIP_FOR_INTEGERS(DoubleResult, name)                       \
+#define __ROSEHIP_UNARY_TO(FloatResult, DoubleResult, name)       \
+  __ROSEHIP_MATH FloatResult name(float x) { return name##f(x); } \
+  __ROSEHIP_FOR_INTEGERS(DoubleResult, name)                      \
   __ROSEHIP_INTO_STD(name##f)
 
 #define __ROSEHIP_UNARY(name) __ROSEHIP_UNARY_TO(float, double, name)
 
-#define __ROSEHIP_BINARY(name)                                                                \
-  __ROSEHIP_MATH float name(float x, float y) { return name##f(x, y); }                       \
-  template <class T, class U> __ROSEHIP_MATH __rosehip::CommonReal<T, U> name(T x, U y) {     \
-    using Common = __rosehip::CommonReal<T, U>;                                               \
-    return ::name(static_cast<Common>(x), static_cast<Common>(y));                            \
-  }                                                                                           \
-  __ROSEHIP_INTO_STD(name)                                                                    \
+#define __ROSEHIP_BINARY(name)                                                            \
+  __ROSEHIP_MATH float name(float x, float y) { return name##f(x, y); }                   \
+  template <class T, class U> __ROSEHIP_MATH __rosehip::CommonReal<T, U> name(T x, U y) { \
+    using Common = __rosehip::CommonReal<T, U>;                                           \
+    return ::name(static_cast<Common>(x), static_cast<Common>(y));                        \
+  }                                                                                       \
+  __ROSEHIP_INTO_STD(name)                                                                \
   __ROSEHIP_INTO_STD(name##f)
 
 #define __ROSEHIP_WITH_SECOND(name, Second)                                                            \
@@ -45,18 +45,18 @@ template <class T, class U, class V = float> using CommonReal = decltype(Real<T>
   __ROSEHIP_INTO_STD(name)                                                                             \
   __ROSEHIP_INTO_STD(name##f)
 
-#define __ROSEHIP_CLASSIFIER(Result, name, expression)          \
-  __ROSEHIP_MATH Result name(float x) { return expression; }    \
-  __ROSEHIP_MATH Result name(double x) { return expression; }   \
+#define __ROSEHIP_CLASSIFIER(Result, name, expression)        \
+  __ROSEHIP_MATH Result name(float x) { return expression; }  \
+  __ROSEHIP_MATH Result name(double x) { return expression; } \
   __ROSEHIP_FOR_INTEGERS(Result, name)
 
-#define __ROSEHIP_COMPARISON(name)                                                                             \
-  __ROSEHIP_MATH bool name(float x, float y) { return __builtin_##name(x, y); }                                \
-  __ROSEHIP_MATH bool name(double x, double y) { return __builtin_##name(x, y); }                              \
-  template <class T, class U>                                                                                  \
-  __ROSEHIP_MATH __rosehip::If<__is_arithmetic(T) && __is_arithmetic(U), bool> name(T x, U y) {                \
-    return __builtin_##name(static_cast<double>(x), static_cast<double>(y));                                   \
-  }                                                                                                            \
+#define __ROSEHIP_COMPARISON(name)                                                              \
+  __ROSEHIP_MATH bool name(float x, float y) { return __builtin_##name(x, y); }                 \
+  __ROSEHIP_MATH bool name(double x, double y) { return __builtin_##name(x, y); }               \
+  template <class T, class U>                                                                   \
+  __ROSEHIP_MATH __rosehip::If<__is_arithmetic(T) && __is_arithmetic(U), bool> name(T x, U y) { \
+    return __builtin_##name(static_cast<double>(x), static_cast<double>(y));                    \
+  }                                                                                             \
   __ROSEHIP_INTO_STD(name)
 
 // As on AMD, an int exponent keeps the base's precision.

@@ -34,15 +34,15 @@ template <class T, class U> using ExtremesOf = If<__is_arithmetic(T) && __is_ari
 
 }  // namespace __rosehip
 
-#define __ROSEHIP_EXTREME(name, comparison, pick)                                                                  \
-  template <class T> static __ROSEHIP_DEVICE T name(T a, T b) { return a comparison b ? a : b; }                   \
-  static __ROSEHIP_DEVICE int name(int a, int b) { return a comparison b ? a : b; }                                \
-  static __ROSEHIP_DEVICE float name(float a, float b) { return __builtin_f##name##f(a, b); }                      \
-  static __ROSEHIP_DEVICE double name(double a, double b) { return __builtin_f##name(a, b); }                      \
-  static __host__ inline int name(int a, int b) { return a comparison b ? a : b; }                                 \
-  template <class T, class U, class Pair = __rosehip::ExtremesOf<T, U>>                                            \
-  static __ROSEHIP_DEVICE auto name(T a, U b)->decltype(Pair::pick(a, b)) { return Pair::pick(a, b); }             \
-  template <class T, class U, class Pair = __rosehip::ExtremesOf<T, U>>                                            \
+#define __ROSEHIP_EXTREME(name, comparison, pick)                                                      \
+  template <class T> static __ROSEHIP_DEVICE T name(T a, T b) { return a comparison b ? a : b; }       \
+  static __ROSEHIP_DEVICE int name(int a, int b) { return a comparison b ? a : b; }                    \
+  static __ROSEHIP_DEVICE float name(float a, float b) { return __builtin_f##name##f(a, b); }          \
+  static __ROSEHIP_DEVICE double name(double a, double b) { return __builtin_f##name(a, b); }          \
+  static __host__ inline int name(int a, int b) { return a comparison b ? a : b; }                     \
+  template <class T, class U, class Pair = __rosehip::ExtremesOf<T, U>>                                \
+  static __ROSEHIP_DEVICE auto name(T a, U b)->decltype(Pair::pick(a, b)) { return Pair::pick(a, b); } \
+  template <class T, class U, class Pair = __rosehip::ExtremesOf<T, U>>                                \
   static __host__ inline auto name(T a, U b)->decltype(Pair::pick(a, b)) { return Pair::pick(a, b); }
 
 __ROSEHIP_EXTREME(min, <, smaller)

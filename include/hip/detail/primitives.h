@@ -36,10 +36,14 @@ __ROSEHIP_TOGETHER unsigned long long __rosehip_active_lanes();
 __ROSEHIP_TOGETHER void __rosehip_warp_barrier(unsigned long long lanes);
 __ROSEHIP_TOGETHER unsigned long long __rosehip_ballot(unsigned long long lanes, bool predicate);
 // These follow __shfl, __shfl_up, __shfl_down and __shfl_xor. On the CPU an absent lane gives zero.
-__ROSEHIP_TOGETHER unsigned __rosehip_shuffle(unsigned long long lanes, unsigned value, unsigned source, unsigned width);
-__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_up(unsigned long long lanes, unsigned value, unsigned by, unsigned width);
-__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_down(unsigned long long lanes, unsigned value, unsigned by, unsigned width);
-__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_xor(unsigned long long lanes, unsigned value, unsigned bits, unsigned width);
+__ROSEHIP_TOGETHER unsigned __rosehip_shuffle(unsigned long long lanes, unsigned value, unsigned source,
+                                              unsigned width);
+__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_up(unsigned long long lanes, unsigned value, unsigned by,
+                                                 unsigned width);
+__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_down(unsigned long long lanes, unsigned value, unsigned by,
+                                                   unsigned width);
+__ROSEHIP_TOGETHER unsigned __rosehip_shuffle_xor(unsigned long long lanes, unsigned value, unsigned bits,
+                                                  unsigned width);
 
 __ROSEHIP_SERVICE unsigned __rosehip_compute_unit();
 // Ticks at hipDeviceAttributeClockRate and at hipDeviceAttributeWallClockRate.

@@ -90,18 +90,18 @@ template <Rounding Mode, class T> __ROSEHIP_DEVICE T roundedRoot(T x) {
 }  // namespace __rosehip
 
 // Templates, so that a program pays to compile only the operations that it uses.
-#define __ROSEHIP_ROUNDED(mode, T, name, parameters, operation, arguments)                                    \
+#define __ROSEHIP_ROUNDED(mode, T, name, parameters, operation, arguments)                                      \
   template <__rosehip::Rounding Mode = __rosehip::Rounding::mode> __ROSEHIP_DEVICE T name##_##mode parameters { \
-    return __rosehip::operation<Mode> arguments;                                                              \
+    return __rosehip::operation<Mode> arguments;                                                                \
   }
 
-#define __ROSEHIP_ROUNDED_OPERATIONS(mode, T, prefix, fma)                       \
-  __ROSEHIP_ROUNDED(mode, T, prefix##add, (T x, T y), roundedAdd, (x, y))        \
-  __ROSEHIP_ROUNDED(mode, T, prefix##sub, (T x, T y), roundedAdd, (x, -y))       \
-  __ROSEHIP_ROUNDED(mode, T, prefix##mul, (T x, T y), roundedMultiply, (x, y))   \
-  __ROSEHIP_ROUNDED(mode, T, prefix##div, (T x, T y), roundedDivide, (x, y))     \
-  __ROSEHIP_ROUNDED(mode, T, prefix##rcp, (T x), roundedDivide, (T(1), x))       \
-  __ROSEHIP_ROUNDED(mode, T, prefix##sqrt, (T x), roundedRoot, (x))              \
+#define __ROSEHIP_ROUNDED_OPERATIONS(mode, T, prefix, fma)                     \
+  __ROSEHIP_ROUNDED(mode, T, prefix##add, (T x, T y), roundedAdd, (x, y))      \
+  __ROSEHIP_ROUNDED(mode, T, prefix##sub, (T x, T y), roundedAdd, (x, -y))     \
+  __ROSEHIP_ROUNDED(mode, T, prefix##mul, (T x, T y), roundedMultiply, (x, y)) \
+  __ROSEHIP_ROUNDED(mode, T, prefix##div, (T x, T y), roundedDivide, (x, y))   \
+  __ROSEHIP_ROUNDED(mode, T, prefix##rcp, (T x), roundedDivide, (T(1), x))     \
+  __ROSEHIP_ROUNDED(mode, T, prefix##sqrt, (T x), roundedRoot, (x))            \
   __ROSEHIP_ROUNDED(mode, T, fma, (T x, T y, T z), roundedFma, (x, y, z))
 
 __ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_ROUNDED_OPERATIONS, float, __f, __fmaf)

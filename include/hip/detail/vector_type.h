@@ -5,16 +5,16 @@
 
 template <class T, unsigned Rank> struct HIP_vector_base;
 
-#define __ROSEHIP_VECTOR_BASE(Rank, alignment, components, parameters, initialisers, broadcast) \
-  template <class T> struct alignas(alignment * sizeof(T)) HIP_vector_base<T, Rank> {           \
-    union {                                                                                     \
-      __extension__ struct {                                                                    \
-        T __ROSEHIP_UNWRAP components;                                                          \
-      };                                                                                        \
-      T data[Rank];                                                                             \
-    };                                                                                          \
-    HIP_vector_base() = default;                                                                \
-    __ROSEHIP_ANYWHERE constexpr HIP_vector_base parameters noexcept : __ROSEHIP_UNWRAP initialisers {} \
+#define __ROSEHIP_VECTOR_BASE(Rank, alignment, components, parameters, initialisers, broadcast)                     \
+  template <class T> struct alignas(alignment * sizeof(T)) HIP_vector_base<T, Rank> {                               \
+    union {                                                                                                         \
+      __extension__ struct {                                                                                        \
+        T __ROSEHIP_UNWRAP components;                                                                              \
+      };                                                                                                            \
+      T data[Rank];                                                                                                 \
+    };                                                                                                              \
+    HIP_vector_base() = default;                                                                                    \
+    __ROSEHIP_ANYWHERE constexpr HIP_vector_base parameters noexcept : __ROSEHIP_UNWRAP initialisers {}             \
     __ROSEHIP_ANYWHERE constexpr HIP_vector_base(__rosehip::Broadcast, T a) noexcept : HIP_vector_base broadcast {} \
   };
 #define __ROSEHIP_UNWRAP(...) __VA_ARGS__
@@ -119,31 +119,32 @@ struct Complement {
     return ::operator op<T, Rank>(__ROSEHIP_VECTOR(a), b);                                                         \
   }
 
-#define __ROSEHIP_VECTOR_ARITHMETIC(op, Name)                                                                      \
-  namespace __rosehip {                                                                                            \
-  struct Name {                                                                                                    \
-    template <class T> static __ROSEHIP_ANYWHERE constexpr T on(T a, T b) { return static_cast<T>(a op b); }       \
-  };                                                                                                               \
-  }                                                                                                                \
-  __ROSEHIP_VECTOR_BINARY(__ROSEHIP_VECTOR, op, __rosehip::zip<__rosehip::Name>(a, b))                             \
-  template <class T, unsigned Rank>                                                                                \
-  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a,                                         \
-                                                      const __rosehip::Exactly<__ROSEHIP_VECTOR>& b) noexcept {    \
-    return a = __rosehip::zip<__rosehip::Name>(a, b);                                                              \
-  }                                                                                                                \
-  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>                                 \
-  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a, U b) noexcept {                         \
-    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(b));                                            \
+#define __ROSEHIP_VECTOR_ARITHMETIC(op, Name)                                                                   \
+  namespace __rosehip {                                                                                         \
+  struct Name {                                                                                                 \
+    template <class T> static __ROSEHIP_ANYWHERE constexpr T on(T a, T b) { return static_cast<T>(a op b); }    \
+  };                                                                                                            \
+  }                                                                                                             \
+  __ROSEHIP_VECTOR_BINARY(__ROSEHIP_VECTOR, op, __rosehip::zip<__rosehip::Name>(a, b))                          \
+  template <class T, unsigned Rank>                                                                             \
+  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a,                                      \
+                                                      const __rosehip::Exactly<__ROSEHIP_VECTOR>& b) noexcept { \
+    return a = __rosehip::zip<__rosehip::Name>(a, b);                                                           \
+  }                                                                                                             \
+  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>                              \
+  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a, U b) noexcept {                      \
+    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(b));                                         \
   }
 
-#define __ROSEHIP_VECTOR_STEP(op, Name)                                                                            \
+#define __ROSEHIP_VECTOR_STEP(op, Name)                                                                              \
   template <class T, unsigned Rank> __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op(__ROSEHIP_VECTOR& a) noexcept { \
-    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(1));                                            \
-  }                                                                                                                \
-  template <class T, unsigned Rank> __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR operator op(__ROSEHIP_VECTOR& a, int) noexcept { \
-    const __ROSEHIP_VECTOR before = a;                                                                             \
-    op a;                                                                                                          \
-    return before;                                                                                                 \
+    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(1));                                              \
+  }                                                                                                                  \
+  template <class T, unsigned Rank>                                                                                  \
+  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR operator op(__ROSEHIP_VECTOR& a, int) noexcept {                               \
+    const __ROSEHIP_VECTOR before = a;                                                                               \
+    op a;                                                                                                            \
+    return before;                                                                                                   \
   }
 
 __ROSEHIP_VECTOR_ARITHMETIC(+, Sum)

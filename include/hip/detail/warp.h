@@ -73,17 +73,17 @@ __ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_lt() { return __rosehip_active_lanes
 __ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_gt() { return __rosehip_active_lanes() & (~1ull << __lane_id()); }
 __ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_eq() { return 1ull << __lane_id(); }
 
-#define __ROSEHIP_SHUFFLE(T, name, Kind, Operand)                                                                  \
-  __ROSEHIP_DEVICE T name(T value, Operand operand, int width = warpSize) {                                        \
-    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip_active_lanes(), value,                           \
+#define __ROSEHIP_SHUFFLE(T, name, Kind, Operand)                                                                      \
+  __ROSEHIP_DEVICE T name(T value, Operand operand, int width = warpSize) {                                            \
+    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip_active_lanes(), value,                               \
                                                         static_cast<unsigned>(operand), static_cast<unsigned>(width)); \
   }
 
 // The half-precision headers add their own types with this.
-#define __ROSEHIP_SHUFFLES(T)                        \
-  __ROSEHIP_SHUFFLE(T, __shfl, Index, int)           \
-  __ROSEHIP_SHUFFLE(T, __shfl_up, Up, unsigned)      \
-  __ROSEHIP_SHUFFLE(T, __shfl_down, Down, unsigned)  \
+#define __ROSEHIP_SHUFFLES(T)                       \
+  __ROSEHIP_SHUFFLE(T, __shfl, Index, int)          \
+  __ROSEHIP_SHUFFLE(T, __shfl_up, Up, unsigned)     \
+  __ROSEHIP_SHUFFLE(T, __shfl_down, Down, unsigned) \
   __ROSEHIP_SHUFFLE(T, __shfl_xor, Xor, int)
 
 __ROSEHIP_SHUFFLES(int)
@@ -116,9 +116,9 @@ template <class Mask> __ROSEHIP_DEVICE int __all_sync(Mask mask, int predicate) 
   return __ballot_sync<Mask>(mask, !predicate) == 0;
 }
 
-#define __ROSEHIP_SHUFFLE_SYNC(name, Kind, Operand)                                                                \
-  template <class Mask, class T> __ROSEHIP_DEVICE T name(Mask mask, T value, Operand operand, int width = warpSize) { \
-    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip::lanesOf(mask), value,                           \
+#define __ROSEHIP_SHUFFLE_SYNC(name, Kind, Operand)                                                                    \
+  template <class Mask, class T> __ROSEHIP_DEVICE T name(Mask mask, T value, Operand operand, int width = warpSize) {  \
+    return __rosehip::shuffle<__rosehip::Shuffle::Kind>(__rosehip::lanesOf(mask), value,                               \
                                                         static_cast<unsigned>(operand), static_cast<unsigned>(width)); \
   }
 
