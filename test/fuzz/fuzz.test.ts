@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { textOf } from "../../scripts/fuzz/code.ts";
+import { buildRunner, compareModes } from "../../scripts/fuzz/compare.ts";
+import { generateKernel } from "../../scripts/fuzz/kernel.ts";
+import { shrink } from "../../scripts/fuzz/shrink.ts";
+import { scratchFolder } from "../support/hip.ts";
+
+const kernelsFrom = (first, count) => Array.from({ length: count }, (_, index) => generateKernel(first + index));
+
+test.for([
+  { waveSize: 32, first: 1, count: 24 },
+  { waveSize: 64, first: 25, count: 12 },
+])("vector mode matches scalar mode on random kernels at wave $waveSize", async ({ waveSize, first, count }) => {
+  const folder = scratchFolder();
+  await buildRunner(folder);
+  const verdicts = await compareModes({ folder, waveSize, flags: [] }, kernelsFrom(first, count));
+  expect(verdicts.flatMap(({ failure }, index) => (failure ? [`seed ${first + index}: ${failure}`] : []))).toEqual([]);
+  expect(verdicts.filter((verdict) => verdict.isVectorised).length).toBeGreaterThan(count / 2);
+});
+
+test("a seed always gives the same kernel, and seeds cover every construct", () => {
+  expect(textOf(generateKernel(5).body)).toBe(textOf(generateKernel(5).body));
+  const text = kernelsFrom(1, 200).map(({ body }) => textOf(body)).join("");
+  const constructs = ["break;", "continue;", "goto", "switch", "return;", "__syncthreads", "__shfl_xor", "atomicAdd"];
+  expect(constructs.filter((construct) => !text.includes(construct))).toEqual([]);
+});
+
+test("shrinking keeps what makes a kernel fail, and drops the rest", async () => {
+  const { body } = kernelsFrom(1, 200).find((kernel) => textOf(kernel.body).match(/for \(i32[^]*__shfl_xor[^]{1500}/));
+  const fails = (replacements) => textOf(body, replacements).includes("__shfl_xor");
+  const smallest = textOf(body, await shrink(body, async (versions) => versions.map(fails)));
+  expect(smallest.match(/__shfl_xor/g)).toHaveLength(1);
+  expect(smallest.length).toBeLessThan(textOf(body).length / 2);
+});
