@@ -1,4 +1,5 @@
-// The CPU engine's face to the core.
+#include "cpu_engine.h"
+
 #include <unistd.h>
 
 #include "kernel/faults.h"
@@ -21,7 +22,8 @@ constexpr uint32_t kSharedBytesPerUnit = 64 << 10;
 
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(int deviceCount) : devices_(deviceCount), memory_(cpuMemory(deviceCount)) {}
+  CpuEngine(int deviceCount, uint32_t unitCount)
+      : devices_(deviceCount), memory_(cpuMemory(deviceCount)), scheduler_(unitCount) {}
 
   int deviceCount() override { return devices_.size(); }
   MemoryEngine& memory() override { return memory_; }
@@ -128,10 +130,11 @@ class CpuEngine final : public Engine {
 
   std::vector<Device> devices_;
   MemoryEngine& memory_;
-  Scheduler scheduler_{usableCores()};
+  Scheduler scheduler_;
 };
 
 }  // namespace
-}  // namespace rosehip::cpu
 
-rosehip::Engine& rosehip::startCpuEngine(int deviceCount) { return *new cpu::CpuEngine(deviceCount); }
+Engine& startEngine(int deviceCount, uint32_t unitCount) { return *new CpuEngine(deviceCount, unitCount); }
+
+}  // namespace rosehip::cpu

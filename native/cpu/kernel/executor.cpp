@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "../memory/cpu_memory.h"
 #include "faults.h"
 #include "services.h"
 
@@ -54,6 +55,7 @@ Executor::Outcome Executor::start(const Blocks& blocks) {
   context_.computeUnit = blocks.computeUnit;
   context_.dynamicSharedOffset = kernel().code.sharedBytes;
   context_.dynamicSharedBytes = launch.dynamicSharedBytes;
+  context_.largestAllocation = largestCpuAllocation();
   return resume();
 }
 
@@ -105,7 +107,7 @@ void Executor::serve(void* self) {
 
 void Executor::runBlocks() {
   const abi::Kernel& code = kernel().code;
-  if (code.runBlocks) return code.runBlocks(&context_, blocks_.first, blocks_.count);
+  if (code.runBlocks && code.runBlocks(&context_, blocks_.first, blocks_.count)) return;
 
   const bool needsFibers = code.flags & abi::kSuspends;
   if (needsFibers && !lockstep_.prepare(code, blocks_.device->stackLimit)) {
