@@ -1,0 +1,51 @@
+// Kernels whose PTX ptx.test.ts reads.
+#include <hip/hip_runtime.h>
+
+#include <hip/detail/texture_primitives.h>
+
+extern "C" {
+
+__global__ void orderedAtomics(int* flag, int* out) {
+  __shared__ int local;
+  atomicAdd(&local, 1);
+  __hip_atomic_fetch_add(flag, 1, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_SYSTEM);
+  __hip_atomic_store(flag, 2, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+  __threadfence();
+  *out = __hip_atomic_load(flag, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) + local;
+}
+
+__global__ void __launch_bounds__(128) copyVectors(float4* __restrict__ to, const float4* __restrict__ from) {
+  to[threadIdx.x] = from[threadIdx.x];
+}
+
+__global__ void smallArrayInRegisters(float* values) {
+  float window[6][6];
+  for (int row = 0; row < 6; row++) {
+    for (int column = 0; column < 6; column++) window[row][column] = __expf(values[row * 32 + column] * values[row]);
+  }
+  for (int row = 0; row < 6; row++) {
+    for (int column = 0; column < 6; column++) values[row * 32 + column] = window[column][row] * window[row][column];
+  }
+}
+
+__global__ void wideConversion(__int128* out, float value) { *out = value; }
+
+}  // extern "C"
+
+template <int Geometry>
+__device__ __rosehip_texel useUnits(unsigned long long handle, int layer, float x) {
+  __rosehip_texel sum = __rosehip_texture_sample(handle, Geometry, layer, x, x, x) +
+                        __rosehip_texture_level(handle, Geometry, layer, x, x, x, x) +
+                        __rosehip_texture_gradient(handle, Geometry, layer, x, x, x, x, x, x, x, x, x);
+  if constexpr (Geometry < __rosehip_cube) {
+    sum += __rosehip_surface_read(handle, Geometry, 1 << Geometry, layer, layer, layer, layer);
+    __rosehip_surface_write(handle, Geometry, 16 >> Geometry, layer, layer, layer, layer, sum);
+  }
+  if constexpr (Geometry < __rosehip_cube_layered) sum += useUnits<Geometry + 1>(handle, layer, x);
+  return sum;
+}
+
+extern "C" __global__ void everyGeometry(__rosehip_texel* out, unsigned long long handle, int layer, float x) {
+  if (__rosehip_on_cpu()) return;
+  *out = useUnits<0>(handle, layer, x) + __rosehip_texture_fetch(handle, layer) + __rosehip_texture_gather(handle, 2, x, x);
+}

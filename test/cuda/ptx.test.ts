@@ -1,0 +1,81 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { onPath } from "../../src/tools.ts";
+import { buildHip, hipcc, root, runOk, scratchFolder, testCases } from "../support/hip.ts";
+
+testCases("test/cuda/lowering.hip");
+
+const ptxas = onPath("ptxas").find(existsSync);
+
+function ptxIn(file) {
+  return /\.version \d[^\0]*/.exec(readFileSync(file, "latin1"))[0];
+}
+
+async function assemble(ptx, arch) {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "module.ptx"), ptx);
+  return runOk(ptxas, [`-arch=${arch}`, "-lineinfo", "module.ptx", "-o", "module.cubin"], { cwd: folder });
+}
+
+describe("PTX", () => {
+  let ptx, warnings;
+  const entry = (name) => new RegExp(`\\.entry ${name}\\([^]*?\\n}`).exec(ptx)[0];
+
+  beforeAll(async () => {
+    const folder = mkdtempSync(join(tmpdir(), "rosehip-test-"));
+    const output = join(folder, "instructions.co");
+    const source = join(root, "test/cuda/instructions.hip");
+    warnings = (await runOk(hipcc, ["--genco", "-g", "--rosehip-verify", source, "-o", output])).stderr;
+    ptx = ptxIn(output);
+    return () => rmSync(folder, { recursive: true });
+  });
+
+  test("targets sm_70, optimised, with source lines", () => {
+    expect(ptx).toMatch(/^\.target sm_70$/m);
+    expect(ptx).toMatch(/\.file\s+\d+ ".*instructions\.hip"/);
+    expect(entry("copyVectors")).toMatch(/\.loc\s+\d+ 18 /);
+  });
+
+  test("keeps the order, scope and address space of atomics", () => {
+    expect(entry("orderedAtomics").match(/(atom|ld|st|fence)\.(relaxed|acq|release|sc)[\w.]+/g)).toEqual([
+      "atom.relaxed.gpu.shared.add.u32",
+      "atom.acq_rel.sys.global.add.u32",
+      "st.release.gpu.global.b32",
+      "fence.sc.gpu",
+      "ld.acquire.cta.global.b32",
+    ]);
+  });
+
+  test("uses launch bounds, __restrict__ and whole vectors", () => {
+    expect(entry("copyVectors")).toMatch(/\.maxntid 128[^]*ld\.global\.nc\.v4[^]*st\.global\.v4/);
+    expect(entry("orderedAtomics")).not.toContain(".maxntid");
+  });
+
+  test("unrolls enough to keep a small array in registers", () => {
+    expect(entry("smallArrayInRegisters")).not.toContain(".local");
+    expect(entry("smallArrayInRegisters").match(/ex2\.approx/g)).toHaveLength(36);
+  });
+
+  test("warns of what will trap, and still builds", () => {
+    expect(warnings).toMatch(/instructions\.hip:31.*warning: .*128-bit integer is not supported on NVIDIA GPUs/);
+    expect(entry("wideConversion")).toContain("trap;");
+  });
+
+  // CUDA 13's ptxas no longer has sm_70.
+  test.skipIf(!ptxas).for(["sm_75", "sm_90"])("assembles for %s", async (arch) => {
+    for (const each of [ptx, ptxIn(await buildHip("test/cuda/lowering.hip"))]) {
+      expect((await assemble(each, arch)).stderr).not.toContain("error");
+    }
+  });
+});
+
+test("a module that PTX cannot hold builds for the CPU, and says why", async () => {
+  const folder = scratchFolder();
+  const source = "#include <hip/hip_runtime.h>\nstruct Ring { Ring* next; };\n__device__ Ring ring{&ring};\n";
+  writeFileSync(join(folder, "ring.hip"), source);
+  const { stderr } = await runOk(hipcc, ["--genco", "ring.hip", "-o", "ring.co"], { cwd: folder });
+  expect(stderr).toMatch(/warning: .* CPU only: the initial value of ring leads to a cycle of pointers/);
+  expect(readFileSync(join(folder, "ring.co"), "latin1")).not.toContain(".target sm_");
+});
