@@ -50,12 +50,13 @@ function buildPtx(module: IrModule, kernels: readonly KernelInfo[], options: Dev
   }
 }
 
-export function runBackEnds({ architecture, modules }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
+export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
   requireTool(tools.llvm);
   const { waveSize } = architecture;
   const { unsafeMath, finiteMath, scalarOnly, cpu: level } = options;
   const hooks = passHooks(options);
-  const { module, kernels, variables } = retarget(joinModules(modules), { ...hooks, waveSize, unsafeMath, finiteMath });
+  const joined = joinModules(modules, spares);
+  const { module, kernels, variables } = retarget(joined, { ...hooks, waveSize, unsafeMath, finiteMath });
   const places = options.remarks ? findPlaces(module) : undefined;
   const describe = ({ kernel, mode, reason }: Remark): string =>
     `${places?.get(kernel) ?? ""}remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;

@@ -10,6 +10,8 @@ import { findClang, findLinker, runTool } from "./tools.ts";
 export interface DeviceBitcode {
   readonly architecture: Architecture;
   readonly modules: readonly Uint8Array[];
+  /** Archives' members, which are linked only where the others need them. */
+  readonly spares?: readonly Uint8Array[];
 }
 
 async function linkCpuImage(object: Uint8Array, scratch: Scratch): Promise<Buffer> {
@@ -33,7 +35,7 @@ export async function buildCodeObject(
   const images: BuildImages[] = [];
   let diagnostics = "";
   for (const build of builds) {
-    const { cpuObject, diagnostics: said, ...rest } = runBackEnds(build, options);
+    const { cpuObject, diagnostics: said, ...rest } = scratch.whileBlocked(() => runBackEnds(build, options));
     images.push({ ...rest, cpu: await linkCpuImage(cpuObject, scratch) });
     diagnostics += said;
   }

@@ -75,6 +75,9 @@ export class UnitId {
   }
 }
 
+/** Every host object defines a symbol that starts so. */
+export const unitMarkPrefix = "__hip_cuid_";
+
 /** What a host object that was built without its code object expects some other object to define. */
 export const fatBinaryPrefix = "__hip_fatbin_";
 export const fatBinaryHandlePrefix = "__hip_gpubin_handle_";

@@ -2,9 +2,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../root.ts";
-import { quietAboutUnusedFlags } from "./front-end.ts";
+import { fatBinaryObject } from "./data-object.ts";
+import { quietAboutUnusedFlags, unitMarkPrefix } from "./front-end.ts";
 import type { Invocation } from "./invocation.ts";
-import { linkDeviceCode } from "./relocatable.ts";
+import { findUnits, linkDeviceCode, type Unit } from "./relocatable.ts";
 import { joinWords } from "./response-files.ts";
 import { writeOutput, type Scratch } from "./scratch.ts";
 import { findArchiver, findClang, findLinker, runTool } from "./tools.ts";
@@ -45,29 +46,41 @@ function runtimeFlags(): string[] {
   return ["-L", folder, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", folder, "-lamdhip64"];
 }
 
-export async function link(line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<void> {
-  const partial = line.includes("-r");
-  const withRuntime = invocation.linksRuntime && !partial;
-  const deviceCode = withRuntime ? await linkDeviceCode(staticInputs(line), invocation.device, scratch) : [];
+function runLinker(line: readonly string[], output: string, invocation: Invocation, scratch: Scratch): Promise<string> {
   const choosesLinker = line.some((word) => /^(-fuse-ld|--ld-path)=/.test(word));
-  const args = [
-    quietAboutUnusedFlags,
-    ...(choosesLinker ? [] : ["-fuse-ld=lld", `--ld-path=${findLinker()}`]),
-    ...invocation.linkFlags,
-    ...line,
-    ...deviceCode,
-    ...(withRuntime ? runtimeFlags() : []),
-    ...["-o", invocation.output ?? "a.out"],
-  ];
+  const linker = choosesLinker ? [] : ["-fuse-ld=lld", `--ld-path=${findLinker()}`];
+  const args = [quietAboutUnusedFlags, ...linker, ...invocation.linkFlags, ...line, "-o", output];
   // A line that came in a response file may be too long for the kernel.
-  const responseFile = scratch.write("link.rsp", joinWords(args));
-  process.stderr.write(await runTool(findClang(), [`@${responseFile}`]));
+  return runTool(findClang(), [`@${scratch.write("link.rsp", joinWords(args))}`]);
+}
+
+/** Finds the units that the host link takes from archives, by trying it with an empty code object. */
+async function unitsTaken(units: Unit[], line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<Unit[]> {
+  if (!units.some((each) => each.file.endsWith(".a"))) return units;
+  const suffixes = units.map((each) => each.unit);
+  const trial = scratch.path("trial");
+  const keepsSymbols = line.filter((word) => !/^(-s|-Wl,(-s|--strip-all))$/.test(word));
+  const standIn = await fatBinaryObject(new Uint8Array(1), suffixes, scratch);
+  await runLinker([...keepsSymbols, standIn, ...runtimeFlags(), "-Wl,--no-gc-sections"], trial, invocation, scratch);
+  const present = new Set(readFileSync(trial, "latin1").match(new RegExp(`(?<=${unitMarkPrefix})\\w+`, "g")));
+  return units.filter((each) => present.has(each.unit));
+}
+
+export async function link(line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<void> {
+  const added: string[] = [];
+  if (invocation.linksRuntime && !line.includes("-r")) {
+    const units = findUnits(staticInputs(line));
+    const taken = await unitsTaken(units, line, invocation, scratch);
+    const spares = units.filter((each) => !taken.includes(each));
+    added.push(...(await linkDeviceCode(taken, spares, invocation.device, scratch)), ...runtimeFlags());
+  }
+  process.stderr.write(await runLinker([...line, ...added], invocation.output ?? "a.out", invocation, scratch));
 }
 
 /** `--emit-static-lib`: an archive whose device code is already linked, so that any linker can use it. */
 export async function archive(line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<void> {
   const objects = staticInputs(line).filter((path) => !path.endsWith(".a"));
-  const deviceCode = await linkDeviceCode(objects, invocation.device, scratch);
+  const deviceCode = await linkDeviceCode(findUnits(objects), [], invocation.device, scratch);
   // Linking again without the records keeps a later link from building the device code twice.
   const script = scratch.write("discard.ld", "SECTIONS { /DISCARD/ : { *(.rosehip.bitcode) } }");
   const members: string[] = [];

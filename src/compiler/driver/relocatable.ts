@@ -24,7 +24,7 @@ interface Header {
   readonly builds: readonly { readonly architecture: Architecture; readonly size: number }[];
 }
 
-interface Unit extends Omit<Header, "builds"> {
+export interface Unit extends Omit<Header, "builds"> {
   readonly file: string;
   readonly builds: readonly DeviceBitcode[];
 }
@@ -61,11 +61,22 @@ function* readUnits(file: string): Generator<Unit> {
   }
 }
 
+/** The units in these objects and archives, each once. */
+export function findUnits(files: readonly string[]): Unit[] {
+  const units = files.flatMap((file) => [...readUnits(file)]);
+  return [...new Map(units.map((each) => [each.unit, each])).values()];
+}
+
+function modulesOf(units: readonly Unit[], { waveSize }: Architecture): Uint8Array[] {
+  const builds = units.flatMap((unit) => unit.builds.filter((build) => build.architecture.waveSize === waveSize));
+  return builds.flatMap((build) => build.modules);
+}
+
 /** The wave sizes that every unit was built for. */
-function commonBuilds(units: readonly Unit[]): DeviceBitcode[] {
+function commonBuilds(units: readonly Unit[], spares: readonly Unit[]): DeviceBitcode[] {
   const builds = units[0].builds.flatMap(({ architecture }) => {
-    const matches = units.map((unit) => unit.builds.find((each) => each.architecture.waveSize === architecture.waveSize));
-    return matches.includes(undefined) ? [] : [{ architecture, modules: matches.flatMap((each) => each!.modules) }];
+    const modules = modulesOf(units, architecture);
+    return modules.length < units.length ? [] : [{ architecture, modules, spares: modulesOf(spares, architecture) }];
   });
   if (builds.length > 0) return builds;
   const names = units.map((unit) => `'${unit.file}' (${unit.builds.map((each) => each.architecture.name).join(", ")})`);
@@ -90,16 +101,15 @@ function commonOptions(units: readonly Unit[], atLink: DeviceOptions): DeviceOpt
   };
 }
 
-/** Links the device code in these objects and archives. Gives the object to add to the host link, if one is needed. */
+/** Links the units, and those of `spares` that they need. Gives the object to add to the host link, if any. */
 export async function linkDeviceCode(
-  files: readonly string[],
+  units: readonly Unit[],
+  spares: readonly Unit[],
   options: DeviceOptions,
   scratch: Scratch,
 ): Promise<string[]> {
-  // An archive may be named more than once.
-  const units = [...new Map(files.flatMap((file) => [...readUnits(file)]).map((each) => [each.unit, each])).values()];
   if (units.length === 0) return [];
-  const built = await buildCodeObject(commonBuilds(units), commonOptions(units, options), scratch);
+  const built = await buildCodeObject(commonBuilds(units, spares), commonOptions(units, options), scratch);
   process.stderr.write(built.diagnostics);
   const suffixes = units.map((each) => each.unit);
   return [await fatBinaryObject(built.codeObject, suffixes, scratch)];

@@ -3,14 +3,28 @@ import { existsSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } 
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { CompileError } from "../errors.ts";
+import { stopTools } from "./tools.ts";
 
-/** A folder for intermediate files, removed when the process exits. */
+const endingSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** A folder for intermediate files, removed when the process exits or is told to end. */
 export class Scratch {
   readonly folder = mkdtempSync(join(tmpdir(), "rosehip-"));
   private files = 0;
 
   constructor() {
-    process.on("exit", () => rmSync(this.folder, { recursive: true, force: true }));
+    process.on("exit", () => this.remove());
+    this.watchSignals("on");
+  }
+
+  /** A handler cannot run during long work in LLVM, so for that time a signal ends the process at once. */
+  whileBlocked<T>(work: () => T): T {
+    this.watchSignals("off");
+    try {
+      return work();
+    } finally {
+      this.watchSignals("on");
+    }
   }
 
   /** A new path that ends like `name`, so that a tool's messages stay recognisable. */
@@ -23,6 +37,21 @@ export class Scratch {
     writeFileSync(path, contents);
     return path;
   }
+
+  private remove(): void {
+    stopTools();
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private watchSignals(how: "on" | "off"): void {
+    for (const signal of endingSignals) process[how](signal, this.endBy);
+  }
+
+  private readonly endBy = (signal: NodeJS.Signals): void => {
+    this.remove();
+    this.watchSignals("off");
+    process.kill(process.pid, signal);
+  };
 }
 
 /** Replaces the file at `path` in one step, so that a reader or a killed build never sees half of it. */

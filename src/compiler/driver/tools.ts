@@ -1,5 +1,5 @@
 /** Runs the programs that the compiler stands on. */
-import { spawn } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { onPath, requireTool, tools } from "../../tools.ts";
@@ -28,14 +28,22 @@ export interface RunOptions {
   readonly cwd?: string;
 }
 
+const running = new Set<ChildProcess>();
+
+export function stopTools(): void {
+  for (const child of running) child.kill();
+}
+
 /** Runs a tool to its end and gives what it wrote to standard error. Throws a ToolFailure if it fails. */
 export function runTool(tool: string, args: readonly string[], options: RunOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = spawn(tool, args, { ...options, stdio: ["ignore", "inherit", "pipe"] });
+    running.add(child);
     let said = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => (said += text));
     child.on("error", reject);
     child.on("close", (status, signal) => {
+      running.delete(child);
       if (status === 0) return resolve(said);
       if (signal) said += `error: ${basename(tool)} was ended by ${signal}\n`;
       reject(new ToolFailure(said));

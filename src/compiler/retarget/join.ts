@@ -2,8 +2,12 @@ import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
 import { IrModule, type GlobalValue } from "../llvm/index.ts";
 
+function globalsOf(module: IrModule): GlobalValue[] {
+  return [...module.functions, ...module.variables];
+}
+
 function strongDefinitions(module: IrModule): GlobalValue[] {
-  return [...module.functions, ...module.variables].filter((each) => each.linkage === "external" && !each.isDeclaration);
+  return globalsOf(module).filter((each) => each.linkage === "external" && !each.isDeclaration);
 }
 
 export function readBitcode(bitcode: Uint8Array): IrModule {
@@ -14,9 +18,26 @@ export function readBitcode(bitcode: Uint8Array): IrModule {
   }
 }
 
-/** Reads the front end's bitcode for each of a program's sources, and links them. */
-export function joinModules(bitcodes: readonly Uint8Array[]): IrModule {
-  const modules = bitcodes.map(readBitcode);
+/** Adds each spare module that defines something still undefined, as a linker takes members from an archive. */
+function withNeeded(required: readonly IrModule[], spares: readonly IrModule[]): IrModule[] {
+  const providers = new Map<string, IrModule>();
+  for (const module of [...required, ...spares]) {
+    for (const { name, linkage, isDeclaration } of globalsOf(module)) {
+      const isVisible = !isDeclaration && linkage !== "internal" && linkage !== "private";
+      if (isVisible && !providers.has(name)) providers.set(name, module);
+    }
+  }
+  const taken = new Set(required);
+  for (const module of taken) {
+    for (const global of globalsOf(module)) if (global.isDeclaration) taken.add(providers.get(global.name) ?? module);
+  }
+  return [...taken];
+}
+
+/** Reads the front end's bitcode for each of a program's sources, and links them with those of `spares` that they need. */
+export function joinModules(bitcodes: readonly Uint8Array[], spares: readonly Uint8Array[] = []): IrModule {
+  const required = bitcodes.map(readBitcode);
+  const modules = spares.length > 0 ? withNeeded(required, spares.map(readBitcode)) : required;
   if (modules.length === 1) return modules[0];
 
   // Clang marks each unit with such a variable, and units without an id get the same one.
@@ -30,7 +51,7 @@ export function joinModules(bitcodes: readonly Uint8Array[]): IrModule {
     defined.add(name);
   }
   // The linker drops an inline definition that nothing uses yet, though a later file or the host may want it.
-  for (const global of modules.flatMap((module) => [...module.functions, ...module.variables])) {
+  for (const global of modules.flatMap(globalsOf)) {
     if (global.linkage === "linkonce_odr") global.linkage = "weak_odr";
   }
   const [joined, ...others] = modules;

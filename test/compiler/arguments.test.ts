@@ -1,0 +1,81 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseArguments } from "../../src/compiler/driver/arguments.ts";
+import { mergeDiagnostics } from "../../src/compiler/driver/diagnostics.ts";
+import { joinWords, splitWords } from "../../src/compiler/driver/response-files.ts";
+import { scratchFolder } from "../support/hip.ts";
+
+const parse = (line: string, personality?: "clang") => parseArguments(splitWords(line), personality);
+
+describe("the command line", () => {
+  test("gives each flag to the steps that need it", () => {
+    const parsed = parse("-DA -I inc -MD -MF a.d -fsanitize=address a.hip -lm -Xarch_device -ffast-math -Xarch_host -g");
+    expect(parsed.hostFlags).toEqual(["-O3", "-DA", "-I", "inc", "-MD", "-MF", "a.d", "-fsanitize=address", "-g"]);
+    expect(parsed.deviceFlags).toEqual(["-O3", "-DA", "-I", "inc", "-ffast-math"]);
+    expect(parsed.linkLine).toEqual([{ path: "a.hip", language: "hip" }, "-lm"]);
+    expect(parsed.linkFlags).toContain("-fsanitize=address");
+    expect(parsed.device).toMatchObject({ unsafeMath: true, finiteMath: true, debugInfo: false, optimize: true });
+  });
+
+  test("accepts flags that only tune AMD code", () => {
+    const flags = "-munsafe-fp-atomics -mllvm -amdgpu-early-inline-all=true --rocm-path=/x -mcumode -parallel-jobs=4";
+    expect(parse(`${flags} a.hip`).deviceFlags).toEqual(["-O3"]);
+  });
+
+  test("chooses languages as hipcc or clang would", () => {
+    const languages = (line: string, as?: "clang") => parse(line, as).sources.map((source) => source.language);
+    expect(languages("a.cpp b.c c.cu d.o")).toEqual(["hip", "c", "hip"]);
+    expect(languages("-x c++ a.hip -xhip b.txt c.o -x none d.c")).toEqual(["c++", "hip", "c"]);
+    expect(languages("a.cpp b.hip", "clang")).toEqual(["c++", "hip"]);
+  });
+
+  test("keeps one architecture for each wave size", () => {
+    expect(parse("--offload-arch=gfx942:sramecc+:xnack-,gfx90a --offload-arch=gfx1201").architectures).toEqual([
+      { name: "gfx942", waveSize: 64 },
+      { name: "gfx1201", waveSize: 32 },
+    ]);
+    expect(parse("-mwavefrontsize64").architectures).toEqual([{ name: "gfx1030", waveSize: 64 }]);
+  });
+
+  test.each([
+    ["a.hip -o", "argument to '-o' is missing"],
+    ["--offload-arch=sm_90", "unknown architecture 'sm_90'"],
+    ["--rosehip-cpu=sse", "unknown CPU level 'sse'"],
+    ["--rosehip-fast", "unknown argument '--rosehip-fast'"],
+  ])("refuses %s", (line, message) => {
+    expect(() => parse(line)).toThrow(message);
+  });
+});
+
+describe("response files", () => {
+  test("may nest, and may have a BOM and CRLF", () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "inner"), '\uFEFF-DA="b c"\r\n\'d e.hip\'\r\n');
+    writeFileSync(join(folder, "outer"), `-c @${folder}/inner`);
+    const parsed = parseArguments([`@${folder}/outer`]);
+    expect([parsed.action, parsed.hostFlags[1], parsed.sources[0].path]).toEqual(["compile", "-DA=b c", "d e.hip"]);
+  });
+
+  test("may not include themselves", () => {
+    const path = join(scratchFolder(), "loop");
+    writeFileSync(path, `@${path}`);
+    expect(() => parseArguments([`@${path}`])).toThrow("includes itself");
+  });
+
+  test("carry any words unchanged", () => {
+    const word = fc.string({ unit: fc.constantFrom(..." \n\"'\\aé$") });
+    fc.assert(
+      fc.property(fc.array(word), (words) => void expect(splitWords(joinWords(words))).toEqual(words)),
+      { seed: 1 },
+    );
+  });
+});
+
+test("a diagnostic that both passes give is shown once", () => {
+  const shared = "In file included from a.hip:1:\nb.h:2:3: warning: unused\n    2 | int x; // warning: not one\n";
+  const own = "a.hip:9:1: warning: device only\na.hip:3:1: note: here\n";
+  const host = `${shared}1 warning generated when compiling for host.\n`;
+  expect(mergeDiagnostics([host, `${shared}${own}2 warnings generated when compiling for gfx1030.\n`])).toBe(shared + own);
+});

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { project, runtimeHeader } from "./project.ts";
+
+async function errorOf(source: string, ...args: string[]) {
+  const p = project({ "a.hip": runtimeHeader + source });
+  const { status, stderr } = await p.tryHipcc([...args, "a.hip"]);
+  expect(status).toBe(1);
+  expect(p.list()).toEqual(["a.hip"]);
+  expect(stderr).not.toMatch(/\.mjs|\n\s+at /);
+  return stderr;
+}
+
+test("clang's error is shown once, at the user's line", async () => {
+  const stderr = await errorOf("__global__ void k() { missing(); }", "-c");
+  expect(stderr.match(/.*error:.*/g)).toEqual(["a.hip:2:23: error: use of undeclared identifier 'missing'"]);
+});
+
+test("a link error leaves no program", async () => {
+  expect(await errorOf("void f(); int main() { f(); }")).toContain("undefined symbol: f()");
+});
+
+test.each([
+  ['__global__ void k() {\n asm("v_nop"); }', "a.hip:3:2: error: inline assembly ('v_nop') is not supported"],
+  ["__device__ void f();\n__global__ void k() { f(); }", "a.hip:3:23: error: undefined device function 'f()'"],
+  ["extern __device__ int v;\n__global__ void k() { v = 1; }", "a.hip:3:25: error: undefined device variable 'v'"],
+  ["__global__ void k(long double x) {}", "error: kernel 'k(long double)' takes a long double"],
+  [
+    "using V = float __attribute__((ext_vector_type(4)));\n" +
+      "__global__ void k(V* v) { *v = __builtin_amdgcn_mfma_f32_4x4x1f32(1, 2, *v, 0, 0, 0); }",
+    "a.hip:3:32: error: the matrix instruction '__builtin_amdgcn_mfma_f32_4x4x1f32' is not supported",
+  ],
+])("%j is refused", async (source, message) => {
+  expect(await errorOf(source, "--genco", "--offload-arch=gfx90a")).toContain(message);
+});
+
+test("code that no kernel reaches is not refused", async () => {
+  const p = project({ "a.hip": `${runtimeHeader}__device__ void unused() { asm("v_nop"); }\n__global__ void k() {}` });
+  await p.hipcc("--genco", "a.hip", "-o", "k.hsaco");
+  expect(p.list()).toEqual(["a.hip", "k.hsaco"]);
+});
+
+test.each([
+  [[], "no input files"],
+  [["absent.hip"], "no such file or directory: 'absent.hip'"],
+  [["a.hip", "-o", "./a.hip"], "input file 'a.hip' is the same as the output file"],
+  [["-c", "a.hip", "a.hip", "-o", "a.o"], "cannot specify -o when generating multiple output files"],
+  [["-c", "a.hip", "-o", "absent/a.o"], "cannot write 'absent/a.o': ENOENT: no such file or directory"],
+])("hipcc %j gets one line", async (args, message) => {
+  const p = project({ "a.hip": runtimeHeader });
+  expect(await p.tryHipcc(args)).toMatchObject({ status: 1, stderr: `hipcc: error: ${message}\n` });
+  expect(p.read("a.hip")).toBe(runtimeHeader);
+});
+
+test("a missing tool gets one line", async () => {
+  const { stderr } = await project({ "a.hip": "" }).tryHipcc(["a.hip"], { env: { ROSEHIP_CLANG: "/absent" } });
+  expect(stderr).toBe("hipcc: error: ROSEHIP_CLANG names /absent, which does not exist\n");
+});
