@@ -140,7 +140,7 @@ async function perform(invocation: Invocation, personality: Personality): Promis
       if (personality === "hipcc") process.stdout.write(`HIP version: ${hipVersion}\n`);
       return runClang(["--version"]);
     case "query":
-      return runClang(["-Qunused-arguments", ...invocation.linkFlags]);
+      return runClang(["--driver-mode=g++", "-Qunused-arguments", ...invocation.linkFlags]);
     default:
       return new Driver(invocation).run();
   }

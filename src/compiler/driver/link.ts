@@ -51,7 +51,7 @@ function runLinker(line: readonly string[], output: string, invocation: Invocati
   const linker = choosesLinker ? [] : ["-fuse-ld=lld", `--ld-path=${findLinker()}`];
   const args = [quietAboutUnusedFlags, ...linker, ...invocation.linkFlags, ...line, "-o", output];
   // A line that came in a response file may be too long for the kernel.
-  return runTool(findClang(), [`@${scratch.write("link.rsp", joinWords(args))}`]);
+  return runTool(findClang(), ["--driver-mode=g++", `@${scratch.write("link.rsp", joinWords(args))}`]);
 }
 
 /** Finds the units that the host link takes from archives, by trying it with an empty code object. */
