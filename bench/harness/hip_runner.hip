@@ -1,4 +1,6 @@
 // Runs the kernel whose folder is on the include path. It builds with hipcc, and with nvcc through ../cuda.
+#include <hip/hip_runtime.h>
+
 #include "bench.h"
 #include "hip_check.h"
 

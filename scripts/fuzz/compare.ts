@@ -41,7 +41,7 @@ export function sourceOf(kernels: Candidate[]): string {
     indented(`extern "C" __global__ void ${nameOf(kernel, index)}(Memory m, u64* result, i32 n, u32 salt, u32 zero) {
       ${textOf(kernel.body, kernel.replacements)}\n}`),
   );
-  return ['#include "device.h"\n', ...definitions].join("\n");
+  return ['#include <hip/hip_runtime.h>\n#include "device.h"\n', ...definitions].join("\n");
 }
 
 async function buildAndRun(bench: Bench, names: string[], flags: string[]): Promise<{ lines: string[]; remarks: string }> {

@@ -41,7 +41,7 @@ function loop(scope: Scope): Code {
   const bound = isUniform
     ? random.pick<Part>([limit, code`i32(${uniform(scope)} % ${limit + 1})`])
     : code`i32(${expression(scope, "u32", 1)} % ${limit + 1})`;
-  const [i, end] = [scope.newName("i"), scope.newName("end")];
+  const [i, end] = [scope.newName("at"), scope.newName("end")];
   const label = scope.has("jumps") && random.chance(0.2) ? scope.newName("after") : undefined;
   // Threads may leave a loop with a uniform bound at different times, so long as it holds no barrier.
   const body = loopBody(scope, isUniform && random.chance(0.6), i, label);
@@ -56,7 +56,7 @@ function loop(scope: Scope): Code {
 }
 
 function gridStrideLoop(scope: Scope): Code {
-  const i = scope.newName("i");
+  const i = scope.newName("at");
   const type = scope.random.pick(["i32", "u32", "u64"]);
   const value = expression({ ...scope, counters: [i, i, i] }, "u32");
   const body = scope.random.chance(0.6) ? loopBody(scope, false, i) : "";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { fingerprint, toolchainFingerprint } from "../../src/cli/fingerprint.ts";
@@ -65,6 +65,9 @@ export function testCases(source: string | string[], options: CaseOptions = {}):
     .flatMap((path) => [...readFileSync(resolve(root, path), "utf8").matchAll(/^CASE\((\w+)\)/gm)])
     .map((match) => match[1])
     .filter((name) => options.only?.test(name) ?? true);
+  // The GPU bundle is made from this list.
+  const list = process.env.ROSEHIP_LIST_CASES;
+  if (list) appendFileSync(list, `${JSON.stringify({ sources, names, options })}\n`);
   const settings = Object.entries(options.env ?? {}).map(([name, value]) => `${name}=${value}`);
 
   describe([basename(sources[0]), ...(options.flags ?? []), ...settings].join(" "), () => {

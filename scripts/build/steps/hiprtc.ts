@@ -1,8 +1,9 @@
 import { compileNative, linkLibrary } from "../native.ts";
 import { filesUnder, type Step } from "../tasks.ts";
 
+/** Links libhiprtc from objects that libamdhip64 holds too, as in ROCm. */
 export default {
-  after: ["generate"],
+  after: ["library"],
   async run() {
     const objects = await Promise.all(filesUnder("native/hiprtc", /\.cpp$/).map((source) => compileNative(source)));
     if (objects.length > 0) await linkLibrary("hiprtc", objects, "native/generated/hiprtc.map");

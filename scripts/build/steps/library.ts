@@ -16,7 +16,7 @@ export default {
   after: ["generate"],
   async run() {
     const quickjs = requireQuickJs();
-    const sources = filesUnder("native", /\.(cpp|S)$/).filter((file) => !/^native\/(hiprtc|node)\//.test(file));
+    const sources = filesUnder("native", /\.(cpp|S)$/).filter((file) => !file.startsWith("native/node/"));
     const objects = await Promise.all([
       ...(existsSync("src/runtime/main.ts") ? [compileCore(quickjs.compiler)] : []),
       ...sources.map((source) => compileNative(source, ["-isystem", quickjs.include])),
