@@ -1,0 +1,116 @@
+// Samples the math library against the host's long double functions, within HIP's ULP bounds.
+#include <hip/hip_runtime.h>
+
+#include "on_device.h"
+#include "samples.h"
+
+template <class T, class Function, class Reference>
+void sample(const char* name, int bound, Function function, Reference reference) {
+  const auto inputs = Samples().operands<T>(20000);
+  const T* const actual = mapOnDevice<T>(inputs, [=] __device__(Operands<T> in) { return function(in.x, in.y); });
+  for (size_t i = 0; i < inputs.size(); i++) {
+    const T expected = reference(static_cast<long double>(inputs[i].x), static_cast<long double>(inputs[i].y));
+    if (ulpsApart(actual[i], expected) <= bound) continue;
+    fprintf(stderr, "%s at x = %a, y = %a is %a, expected %a\n", name, inputs[i].x, inputs[i].y, actual[i], expected);
+    cases::end(1);
+  }
+}
+
+#define SAMPLE(T, bound, call, reference)                                                   \
+  sample<T>(#T " " #call, bound, [] __device__(T x, [[maybe_unused]] T y) { return call; }, \
+            [](long double x, [[maybe_unused]] long double y) { return reference; })
+
+// The overloads of <cmath> pick the precision.
+#define STANDARD(call, floatBound, doubleBound)    \
+  SAMPLE(float, floatBound, std::call, std::call); \
+  SAMPLE(double, doubleBound, std::call, std::call)
+
+__host__ __device__ int wholeExponent(double y) { return y > -3000 && y < 3000 ? static_cast<int>(y) : INT_MIN; }
+
+CASE(exponentials) {
+  STANDARD(exp(x), 1, 1);
+  STANDARD(exp2(x), 2, 1);
+  STANDARD(expm1(x), 1, 1);
+  STANDARD(tanh(x), 2, 1);
+  STANDARD(erf(x), 2, 2);
+  SAMPLE(float, 2, exp10f(x), exp10l(x));
+}
+
+CASE(logarithms) {
+  STANDARD(log(x), 1, 1);
+  STANDARD(log2(x), 1, 1);
+  STANDARD(log10(x), 2, 1);
+  STANDARD(log1p(x), 1, 1);
+}
+
+CASE(powers_and_roots) {
+  STANDARD(pow(x, y), 2, 2);
+  STANDARD(pow(x, wholeExponent(y)), 2, 2);
+  STANDARD(sqrt(x), 0, 0);
+  STANDARD(cbrt(x), 1, 1);
+  SAMPLE(float, 2, rsqrtf(x), 1 / sqrtl(x));
+  SAMPLE(double, 1, rsqrt(x), 1 / sqrtl(x));
+}
+
+CASE(trigonometry) {
+  STANDARD(sin(x), 2, 2);
+  STANDARD(cos(x), 2, 2);
+  STANDARD(atan2(x, y), 3, 2);
+}
+
+CASE(exact_functions) {
+  STANDARD(ldexp(x, wholeExponent(y)), 0, 0);
+  STANDARD(fmod(x, y), 0, 0);
+  STANDARD(round(x), 0, 0);
+  STANDARD(logb(x), 0, 0);
+}
+
+CASE(whole_powers_are_exact) {
+  onDevice(1, 256, [] __device__() {
+    const double base = threadIdx.x + 2;
+    double power = 1;
+    for (int n = 0; power < 0x1p53; n++, power *= base) EXPECT(pow(base, static_cast<double>(n)) == power);
+    EXPECT(log2f(exp2f(threadIdx.x - 140.0f)) == threadIdx.x - 140.0f);
+  });
+}
+
+CASE(sines_stay_within_one) {
+  onDevice(64, 256, [] __device__() {
+    const float nearPeak = 1.57f + (blockIdx.x * 256 + threadIdx.x) * 0x1p-23f;
+    EXPECT(sinf(nearPeak) <= 1 && cosf(nearPeak - 1.5708f) <= 1);
+  });
+}
+
+CASE(fast_intrinsics) {
+  onDevice(1, 256, [] __device__() {
+    const float x = (threadIdx.x + 1) / 85.0f;
+    EXPECT(fabsf(__expf(x) / expf(x) - 1) < 1e-6f && fabsf(__exp10f(x) / exp10f(x) - 1) < 2e-6f);
+    EXPECT(fabsf(__logf(x) - logf(x)) < 1e-6f && fabsf(__log10f(x) - log10f(x)) < 1e-6f);
+    EXPECT(fabsf(__sinf(x) - sinf(x)) < 1e-6f && fabsf(__cosf(x) - cosf(x)) < 1e-6f);
+    EXPECT(__saturatef(x - 1) == fminf(fmaxf(x - 1, 0), 1) && __saturatef(opaque(NAN)) == 0);
+  });
+}
+
+CASE(second_results) {
+  onDevice([] __device__() {
+    int n;
+    float whole, sine, cosine;
+    EXPECT(frexp(opaque(-0x1.8p-1070), &n) == -0.75 && n == -1069);
+    EXPECT(modff(opaque(-2.25f), &whole) == -0.25f && whole == -2);
+    EXPECT(remquof(opaque(11.0f), 3, &n) == -1 && n == 4);
+    sincospif(opaque(0.5f), &sine, &cosine);
+    EXPECT(sine == 1 && cosine == 0);
+    EXPECT(__float_as_uint(nanf("0x2a")) == 0x7fc0002a && __double_as_longlong(nan("17")) == 0x7ff8000000000011);
+  });
+}
+
+CASE(overloads_promote_as_in_cpp) {
+  onDevice([] __device__() {
+    static_assert(std::is_same_v<decltype(sqrt(2)), double> && std::is_same_v<decltype(sqrt(2.0f)), float>);
+    static_assert(std::is_same_v<decltype(fmax(1.0f, 2)), double> && std::is_same_v<decltype(pow(2.0f, 2)), float>);
+    EXPECT(std::floor(opaque(7)) == 7 && std::abs(opaque(-2.5f)) == 2.5f && std::isnan(opaque(NAN)));
+    EXPECT(min(opaque(-1), 5u) == -1 && max(opaque(-1), 5u) == 5 && max(opaque(0), ~0ul) == ~0ul);
+    EXPECT(min(opaque(NAN), 2.0) == 2 && max(opaque(1.5f), 1) == 1.5f);
+  });
+  CHECK(min(3u, -2) == -2 && max(1.5, 2.5f) == 2.5 && min(size_t{1} << 40, size_t{1} << 41) == size_t{1} << 40);
+}
