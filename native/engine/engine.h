@@ -21,6 +21,7 @@ struct EngineError : std::runtime_error {
 struct QueueOptions {
   int priority;                      // -1 is high, 0 normal and 1 low.
   std::span<const uint32_t> cuMask;  // Empty for every compute unit, else it names at least one.
+  uint32_t number = 0;               // For reports: 0 is a null stream, and the others count from 1 as they are made.
 };
 
 struct KernelResources {
@@ -84,6 +85,10 @@ class Engine {
 // Engines run every host call through this, so that the core knows when a callback calls HIP.
 // `status` is the queue's error code.
 void runHostCall(const HostCall& call, int status);
+
+// A tool may set this before the first call. It runs at the entry of each HIP function that reaches
+// the core, on the caller's stack and outside the lock.
+inline constinit void (*callObserver)(const char* function) = nullptr;
 
 // Each throws an EngineError that says in one line why it cannot start.
 Engine& startCpuEngine(int deviceCount);

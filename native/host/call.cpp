@@ -7,7 +7,7 @@ namespace rosehip::host {
 namespace {
 
 // The first two of the core's functions.
-constexpr Call kAttachThread{0, 0}, kDetachThread{1, 0};
+constexpr uint16_t kAttachThread = 0, kDetachThread = 1;
 
 bool isSuspension(JSValueConst value) {
   return JS_IsObject(value) && JS_VALUE_GET_PTR(value) == JS_VALUE_GET_PTR(core.suspension);
@@ -114,7 +114,8 @@ class Invocation {
 
   void fail() {
     Owned exception(JS_GetException(js));
-    JSValue arguments[] = {thread_.context, JS_NewInt32(js, call_.function), exception.value};
+    Owned name(JS_NewString(js, call_.name));
+    JSValue arguments[] = {thread_.context, name.value, exception.value};
     Owned code(JS_Call(js, core.fail, JS_UNDEFINED, 3, arguments));
     result_ = JS_IsNumber(code.value) ? bitsOf(code.value) : uint64_t{hipErrorOutOfMemory};
     hasFailed_ = true;
@@ -139,9 +140,10 @@ int64_t conclude(ThreadState& thread, Call call, const Invocation& invocation) {
 }  // namespace
 
 int64_t callCore(Call call, std::initializer_list<Argument> arguments) {
+  if (callObserver) [[unlikely]] callObserver(call.name);
   ThreadState& thread = thisThread();
   if (!thread.hasDevice && (call.flags & kNeedsDevice)) [[unlikely]] {
-    Invocation attachment(thread, kAttachThread);
+    Invocation attachment(thread, {kAttachThread, 0, call.name});
     attachment.run({});
     if (attachment.hasFailed()) return conclude(thread, call, attachment);
     thread.hasDevice = true;
@@ -153,7 +155,7 @@ int64_t callCore(Call call, std::initializer_list<Argument> arguments) {
 
 void detachFromCore(ThreadState& thread) {
   if (JS_IsUndefined(thread.context)) return;
-  Invocation(thread, kDetachThread).run({});
+  Invocation(thread, {kDetachThread, 0, "the end of a thread"}).run({});
   withInterpreter([&] { JS_FreeValue(js, thread.context); });
 }
 

@@ -35,10 +35,11 @@ void ignoringErrors(Action action) {
 
 }  // namespace
 
-Channel* Channel::create(int device, int priority, std::vector<uint32_t> cuMask) {
+Channel* Channel::create(int device, uint32_t number, int priority, std::vector<uint32_t> cuMask) {
   Channel* channel = takeSpare();
   if (!channel) channel = new Channel;
   channel->device_ = device;
+  channel->number_ = number;
   channel->priority_ = priority;
   channel->cuMask_ = std::move(cuMask);
   return channel;
@@ -65,7 +66,7 @@ Queue* Channel::open() {
 Queue* Channel::openWhileLocked() {
   Queue* queue = queue_.load(std::memory_order_relaxed);
   if (!queue) {
-    queue = engine().createQueue(device_, {priority_, cuMask_});
+    queue = engine().createQueue(device_, {priority_, cuMask_, number_});
     queue_.store(queue, std::memory_order_release);
   }
   return queue;

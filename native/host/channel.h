@@ -37,7 +37,7 @@ struct Batch {
 
 class Channel final : public Shared {
  public:
-  static Channel* create(int device, int priority, std::vector<uint32_t> cuMask);
+  static Channel* create(int device, uint32_t number, int priority, std::vector<uint32_t> cuMask);
 
   // These four need the core's lock.
   Ticket issue() { return {this, ++issued_}; }
@@ -55,6 +55,7 @@ class Channel final : public Shared {
   void dispose() noexcept override;
 
   int device_ = 0, priority_ = 0;
+  uint32_t number_ = 0;
   std::vector<uint32_t> cuMask_;
   std::atomic<Queue*> queue_{nullptr};
   uint64_t issued_ = 0;

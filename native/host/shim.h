@@ -57,6 +57,7 @@ enum CallFlags : uint16_t {
 struct Call {
   uint16_t function;  // An index into the core's generated `functions`.
   uint16_t flags;
+  const char* name;
 };
 
 constexpr size_t kMostArguments = 19;

@@ -19,6 +19,7 @@ export class Runtime {
   /** Kernels by the address of their host stub, and by their handle. */
   readonly functions = new Map<Address | Handle, KernelFunction>();
   engineKind: "cpu" | "cuda" = "cpu";
+  streamsMade = 0;
   /** Set while any stream captures. */
   captures: CaptureRules | undefined = undefined;
   /** For state.ts. */

@@ -40,8 +40,8 @@ export interface Engine {
   setLimit(device: DeviceIndex, limit: number, value: number): Blocking;
   reset(device: DeviceIndex): Blocking;
 
-  /** The engine's own queue is made by `openQueue`, or else by the first command. */
-  createQueue(device: DeviceIndex, priority: number, cuMask: readonly number[]): Queue;
+  /** The engine's own queue is made by `openQueue`, or else by the first command. `number` is for reports. */
+  createQueue(device: DeviceIndex, number: number, priority: number, cuMask: readonly number[]): Queue;
   openQueue(queue: Queue): Blocking;
   /** Work that was enqueued still runs. */
   releaseQueue(queue: Queue): void;

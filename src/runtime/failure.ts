@@ -7,18 +7,18 @@ import { isSwitchedOn } from "./settings.ts";
 import { perThread } from "./state.ts";
 
 /** Gives the error code for what a function threw, and prints the reason if ROSEHIP_LOG asks. */
-export function reportFailure(ctx: Context, error: unknown, functionName: () => string): number {
+export function reportFailure(ctx: Context, functionName: string, error: unknown): number {
   const { host } = ctx;
   ctx.failureReason = error instanceof Error ? error.message : "the host is out of memory";
   if (error instanceof HipError) {
     if (isSwitchedOn(host, "ROSEHIP_LOG")) {
-      host.report(`rosehip: ${functionName()} failed with ${errorName(error.code)}: ${error.message}`);
+      host.report(`rosehip: ${functionName} failed with ${errorName(error.code)}: ${error.message}`);
     }
     return error.code;
   }
   // QuickJS throws null when it lacks the memory even for an error.
   if (error === null || String(error).includes("out of memory")) return errorCodes.hipErrorOutOfMemory;
-  host.report(`rosehip: internal error in ${functionName()}: ${error}\n${(error as Error).stack}`);
+  host.report(`rosehip: internal error in ${functionName}: ${error}\n${(error as Error).stack}`);
   return errorCodes.hipErrorUnknown;
 }
 

@@ -4,7 +4,7 @@ import { Context, Runtime } from "./context.ts";
 import type { Blocking, Engine, Host } from "./engine.ts";
 import { HipError } from "./error.ts";
 import { reportFailure } from "./failure.ts";
-import { functionNames, functions } from "./generated/functions.ts";
+import { functions } from "./generated/functions.ts";
 
 declare const native: { engine: Engine; memory: CallerMemory; host: Host; core: object };
 
@@ -37,5 +37,5 @@ native.core = {
   resume,
   createContext: () => new Context(runtime),
   createError: (code: number, reason: string) => new HipError(code, reason),
-  fail: (ctx: Context, index: number, error: unknown) => reportFailure(ctx, error, () => functionNames.split(" ")[index]),
+  fail: reportFailure,
 };

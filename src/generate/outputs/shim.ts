@@ -71,7 +71,7 @@ function exportFor(entry: ApiFunction, index: number, symbol: string, ownStream:
   const values = entry.params.flatMap((param, at) => argumentsFor(param, `a${at}`));
   if (returnsRecord) values.push("&result");
 
-  const call = `callCore({${index}, ${flags.join(" | ") || 0}}, {${values.join(", ")}})`;
+  const call = `callCore({${index}, ${flags.join(" | ") || 0}, "${entry.name}"}, {${values.join(", ")}})`;
   const body = returnsRecord ? `${returns} result{}; ${call}; return result;` : `return (${returns})${call};`;
   // C linkage needs a complete type.
   const completion = returnsRecord ? `static_assert(sizeof(${returns}) > 0);\n` : "";

@@ -50,7 +50,8 @@ export class Stream {
     this.isBlocking = !this.isNull && options.role !== "internal" && !options.isNonBlocking;
     this.priority = options.priority ?? 0;
     this.cuMask = options.cuMask ?? [];
-    this.queue = runtime.engine.createQueue(device.index, this.priority, this.cuMask);
+    const number = this.isNull || options.role === "internal" ? 0 : ++runtime.streamsMade;
+    this.queue = runtime.engine.createQueue(device.index, number, this.priority, this.cuMask);
     this.handle = this.isNull ? 0 : runtime.handles.add(this);
     if (options.role === "created" || options.role === "perThread") device.streams.add(this);
   }
