@@ -24,7 +24,7 @@ const program = new Command("npm run bench --")
   .option("--cpu <name>", "the CPU to build for, as -march names it")
   .option("--chart <file>", "where a run of every kernel draws its chart", "build/bench/kernels.svg")
   .option("--export <folder>", "time nothing, but write executables and scripts for a machine with no Node")
-  .option("--nvcc", "export nvcc's builds, for gpu.sh, in place of OpenMP's, for scaling.sh")
+  .option("--nvcc", "export for gpu.sh, which compares with nvcc at a GPU's sizes, and not for scaling.sh")
   .addHelpText("after", `\nKernels: ${kernelNames.join(", ")}`)
   .parse();
 const options = program.opts();
@@ -42,7 +42,7 @@ await main("bench", async () => {
   if (!/^[1-9]\d*$/.test(options.runs)) throw new Failure(`--runs takes a positive whole number, not ${options.runs}`);
   const named = names.filter((name) => kernelNames.includes(name));
   const kernels = named.length > 0 ? named : kernelNames;
-  const programs = new Programs({ cpu: options.cpu, hipccFlags: options.flag });
+  const programs = new Programs({ cpu: options.cpu, hipccFlags: [...options.flag, ...(options.nvcc ? ["-DBENCH_GPU"] : [])] });
   if (options.export) return exportKernels(programs, kernels, resolve(options.export), options.nvcc);
 
   const timesKernels = names.includes("kernels") || (named.length > 0 && !names.includes("scaling"));

@@ -55,13 +55,6 @@ export class Programs {
     return this.hipcc(kernel, inputsOf(kernel, /\.hip$/), args);
   }
 
-  async nvcc(kernel: string): Promise<string> {
-    const objects = (await this.harness("serve", "arrays")).flatMap((object) => ["-Xlinker", object]);
-    const args = [...nvccFlags, ...includeFlags(kernel), "-x", "cu", "bench/harness/hip_runner.hip", ...objects];
-    const inputs = [...inputsOf(kernel, /\.hip$/), ...filesUnder("bench/cuda", /./)];
-    return command(`build/bench/nvcc/${kernel}`, inputs, ["nvcc", ...args]);
-  }
-
   async openMp(kernel: string): Promise<string> {
     const flags = ["-O3", "-std=c++17", "-fopenmp", "-fno-math-errno", "-fveclib=libmvec", "-ffp-contract=fast"];
     const sources = ["bench/harness/openmp_runner.cpp", ...(await this.harness("serve", "arrays"))];

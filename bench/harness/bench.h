@@ -61,6 +61,18 @@ Array<T> zeroedEachRun(size_t count) {
   return {Role::updated, count};
 }
 
+// With BENCH_GPU, each kernel has work for over 200 microseconds of an H100.
+constexpr int sized([[maybe_unused]] int forCpu, [[maybe_unused]] int forGpu) {
+#ifdef BENCH_GPU
+  return forGpu;
+#else
+  return forCpu;
+#endif
+}
+
+// At a GPU's sizes, a costly check looks at one result in this many.
+constexpr int sampleStride = sized(1, 61);
+
 constexpr unsigned blocksFor(size_t count, unsigned blockSize) { return (count + blockSize - 1) / blockSize; }
 
 // Checks a first run, then times further ones as serve() is asked to.

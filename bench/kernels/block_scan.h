@@ -1,6 +1,6 @@
 // The problem of both scan kernels: an inclusive prefix sum within each block of 256.
 struct BlockScan {
-  static constexpr int n = 6 << 20, blocks = n / 256;
+  static constexpr int n = sized(6 << 20, 96 << 20), blocks = n / 256;
   Array<int> in = randomIntegers<int>(n, 100), out = output<int>(n);
 
   void check() {

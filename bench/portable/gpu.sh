@@ -1,19 +1,76 @@
-#!/bin/sh
-# gpu.sh [KERNEL...]: rosehip's build against nvcc's, on an NVIDIA GPU.
-# It runs in a folder that `npm run bench -- --export FOLDER --nvcc` wrote, and needs no Node.
-set -eu
+#!/bin/bash
+# gpu.sh [KERNEL...]: rosehip's build against nvcc's, on an NVIDIA GPU. With no names it times all, and the calls.
+# It runs in a folder that `npm run bench -- --export FOLDER --nvcc` wrote, and needs nvcc but no Node.
+# The two builds take turns, and each figure is the median of ROUNDS.
+set -euo pipefail
 cd "$(dirname "$0")"
 export LD_LIBRARY_PATH="$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" ROSEHIP_DEVICES=cuda
-[ $# -gt 0 ] || set -- $(ls nvcc)
+rounds=${ROUNDS:-21}
+batch=6 # Kernels whose data are made at once.
+calls=()
+if [ $# -eq 0 ]; then
+  set -- $(ls rosehip | grep -v '^runtime-')
+  calls=(latency enqueue graph-100 pinned-up pinned-down pageable-up pageable-down)
+fi
 
-times=$(for kernel; do
-  ours=$("./rosehip/$kernel")
-  theirs=$("./nvcc/$kernel")
-  echo "$kernel $ours $theirs"
-done)
+build_with_nvcc() {
+  local source=sources/harness/hip_runner.hip objects=(nvcc/serve.o nvcc/arrays.o)
+  [ "$1" != runtime-calls ] || source=sources/runtime/calls.hip objects=(nvcc/serve.o)
+  [ -x "nvcc/$1" ] || nvcc -O3 -std=c++17 -arch=native -DBENCH_GPU -Isources/{cuda,harness,"kernels/$1"} \
+    -x cu "$source" "${objects[@]/#/-Xlinker=}" -o "nvcc/$1"
+}
 
-echo "| Kernel | rosehip ms | nvcc ms | rosehip / nvcc |"
-echo "| --- | ---: | ---: | ---: |"
-echo "$times" | awk '
-  { logs += log($2 / $3); printf "| %s | %.4f | %.4f | %.2f |\n", $1, $2, $3, $2 / $3 }
-  END { printf "| Geometric mean | | | %.2f |\n", exp(logs / NR) }'
+declare -A requests answers
+start() {
+  for program in {rosehip,nvcc}/"$1"; do
+    rm -f "$program".{in,out}
+    mkfifo "$program".{in,out}
+    "$program" --serve < "$program.in" > "$program.out" &
+    exec {to}> "$program.in" {from}< "$program.out"
+    requests[$program]=$to answers[$program]=$from
+  done
+}
+
+# Sets $time.
+ask() {
+  echo "$2" >&"${requests[$1]}"
+  read -r time <&"${answers[$1]}" || { echo "gpu.sh: $1 failed" >&2; exit 1; }
+}
+
+median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
+
+compare() {
+  local ours=() theirs=()
+  for ((round = 0; round < rounds; round++)); do
+    ask "rosehip/$1" "$2" && ours+=("$time")
+    ask "nvcc/$1" "$2" && theirs+=("$time")
+  done
+  echo "$2 $(median "${ours[@]}") $(median "${theirs[@]}")"
+}
+
+# The programs end with this subshell, which holds their input.
+time_kernels() (
+  for kernel; do start "$kernel"; done
+  for kernel; do for side in rosehip nvcc; do ask "$side/$kernel" ready; done; done
+  for kernel; do compare "$kernel" "$kernel"; done
+)
+
+time_calls() (
+  start runtime-calls
+  for call; do compare runtime-calls "$call"; done
+)
+
+table() {
+  printf '| %s | rosehip ms | nvcc ms | rosehip / nvcc |\n| --- | ---: | ---: | ---: |\n' "$1"
+  awk -v mean="${2:-}" '
+    { logs += log($2 / $3); printf "| %s | %.4g | %.4g | %.2f |\n", $1, $2, $3, $2 / $3 }
+    END { if (mean && NR) printf "| Geometric mean | | | %.3f |\n", exp(logs / NR) }'
+}
+
+mkdir -p nvcc
+for name in serve arrays; do [ -e "nvcc/$name.o" ] || c++ -O2 -std=c++17 -c "sources/harness/$name.cpp" -o "nvcc/$name.o"; done
+export -f build_with_nvcc
+printf '%s\n' "$@" runtime-calls | xargs -P "$(nproc)" -n 1 bash -c 'build_with_nvcc "$0"'
+
+for ((first = 1; first <= $#; first += batch)); do time_kernels "${@:first:batch}"; done | table Kernel mean
+[ ${#calls[@]} -eq 0 ] || { echo; time_calls "${calls[@]}" | table Call; }

@@ -12,8 +12,8 @@ constexpr int launches = 1000;
 constexpr size_t large = 256 << 20;
 hipStream_t stream;
 
-void enqueueAll() {
-  for (int i = 0; i < launches; i++) empty<<<1, 1, 0, stream>>>();
+void enqueueAll(int count = launches) {
+  for (int i = 0; i < count; i++) empty<<<1, 1, 0, stream>>>();
 }
 
 void waitForStream() { must(hipStreamSynchronize(stream)); }
@@ -28,17 +28,18 @@ double launchAndWait() {
 }
 
 double enqueue() {
-  double time = timed(enqueueAll);
+  double time = timed([] { enqueueAll(); });
   waitForStream();
   return time;
 }
 
+template <int Nodes>
 double replayGraph() {
   static hipGraphExec_t chain;
   if (!chain) {
     hipGraph_t graph;
     must(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-    enqueueAll();
+    enqueueAll(Nodes);
     must(hipStreamEndCapture(stream, &graph));
     must(hipGraphInstantiate(&chain, graph, nullptr, nullptr, 0));
   }
@@ -67,15 +68,36 @@ double moveBytes(const char* how) {
   });
 }
 
+double crossBus(bool pinned, bool up) {
+  constexpr size_t bytes = 64 << 20;
+  static void *device, *pinnedHost, *pageableHost;
+  if (!device) {
+    must(hipMalloc(&device, bytes));
+    must(hipHostMalloc(&pinnedHost, bytes, 0));
+    pageableHost = memset(malloc(bytes), 1, bytes);
+  }
+  void* host = pinned ? pinnedHost : pageableHost;
+  return timed([=] {
+    must(up ? hipMemcpy(device, host, bytes, hipMemcpyHostToDevice) : hipMemcpy(host, device, bytes, hipMemcpyDeviceToHost));
+    must(hipDeviceSynchronize());
+  });
+}
+
 double measure(const char* name) {
   must(hipGetLastError());
   if (!strcmp(name, "latency")) return launchAndWait() / launches;
   if (!strcmp(name, "enqueue")) return enqueue() / launches;
-  if (!strcmp(name, "graph")) return replayGraph() / launches;
+  if (!strcmp(name, "graph")) return replayGraph<launches>() / launches;
+  if (!strcmp(name, "graph-100")) return replayGraph<100>();
+  if (!strcmp(name, "pinned-up")) return crossBus(true, true);
+  if (!strcmp(name, "pinned-down")) return crossBus(true, false);
+  if (!strcmp(name, "pageable-up")) return crossBus(false, true);
+  if (!strcmp(name, "pageable-down")) return crossBus(false, false);
   if (!strcmp(name, "copy") || !strcmp(name, "fill") || !strcmp(name, "memcpy") || !strcmp(name, "memset")) {
     return moveBytes(name);
   }
-  fputs("name a measure: latency, enqueue, graph, copy, fill, memcpy or memset\n", stderr);
+  fputs("name a measure: latency, enqueue, graph, graph-100, copy, fill, memcpy, memset,\n"
+        "pinned-up, pinned-down, pageable-up or pageable-down\n", stderr);
   exit(2);
 }
 

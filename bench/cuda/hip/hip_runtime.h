@@ -20,6 +20,7 @@
 #define hipGraphInstantiate cudaGraphInstantiate
 #define hipGraphLaunch cudaGraphLaunch
 #define hipGraph_t cudaGraph_t
+#define hipHostMalloc cudaHostAlloc
 #define hipMalloc cudaMalloc
 #define hipMemcpy cudaMemcpy
 #define hipMemcpyAsync cudaMemcpyAsync

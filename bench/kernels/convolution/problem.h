@@ -1,6 +1,6 @@
 // A 5 x 5 convolution through 16 x 16 tiles with a halo.
 struct Problem {
-  static constexpr int width = 1920, height = 1800;
+  static constexpr int width = sized(1920, 7680), height = sized(1800, 7200);
   Array<float> in = randomFloats(width * height, 0, 1), filter = randomFloats(25, -1, 1);
   Array<float> out = output<float>(width * height);
 
@@ -20,7 +20,7 @@ struct Problem {
   }
 
   void check() {
-    for (int i = 0; i < width * height; i++) {
+    for (int i = 0; i < width * height; i += sampleStride) {
       expect(i, out.host[i], convolveAt(in.host, filter.host, i % width, i / width), 1e-5);
     }
   }

@@ -1,6 +1,6 @@
 // Interleaved bytes, in blocks of 32 x 8.
 struct Problem {
-  static constexpr int width = 4000, height = 3000, pixels = width * height;
+  static constexpr int width = sized(4000, 12000), height = sized(3000, 9000), pixels = width * height;
   Array<unsigned char> rgb = randomIntegers<unsigned char>(3 * pixels, 256), gray = output<unsigned char>(pixels);
 
   void launch() { LAUNCH(grayscale, dim3(width / 32, height / 8), dim3(32, 8), gray.device, rgb.device, width, height); }

@@ -1,10 +1,10 @@
 // Atomics on shared memory.
 struct Problem {
-  static constexpr int n = 12'000'000;
+  static constexpr int n = sized(12'000'000, 240'000'000);
   Array<unsigned char> data = randomIntegers<unsigned char>(n, 256);
   Array<unsigned> counts = zeroedEachRun<unsigned>(256);
 
-  void launch() { LAUNCH(histogram, 240, 256, data.device, counts.device, n); }
+  void launch() { LAUNCH(histogram, sized(240, 1056), 256, data.device, counts.device, n); }
 
   void check() {
     unsigned expected[256] = {};

@@ -1,6 +1,6 @@
 // Nested loops in each thread, which find a point's nearest centre.
 struct Problem {
-  static constexpr int n = 200'000, clusters = 32, dims = 12;
+  static constexpr int n = sized(200'000, 4'000'000), clusters = 32, dims = 12;
   // Small whole numbers keep the distances exact.
   Array<float> features = randomIntegers<float>(n * dims, 100), centers = randomIntegers<float>(clusters * dims, 100);
   Array<int> nearest = output<int>(n);
@@ -10,7 +10,7 @@ struct Problem {
   }
 
   void check() {
-    for (int point = 0; point < n; point++) {
+    for (int point = 0; point < n; point += sampleStride) {
       float distances[clusters] = {};
       int best = 0;
       for (int c = 0; c < clusters; c++) {

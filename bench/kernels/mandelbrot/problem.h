@@ -1,6 +1,6 @@
 // A loop that lanes leave at different times.
 struct Problem {
-  static constexpr int size = 1024, limit = 200;
+  static constexpr int size = sized(1024, 4096), limit = 200;
   static constexpr float scale = 3.0f / size;
   Array<int> steps = output<int>(size * size);
 
@@ -10,7 +10,7 @@ struct Problem {
 
   void check() {
     int different = 0;
-    for (int i = 0; i < size * size; i++) {
+    for (int i = 0; i < size * size; i += sampleStride) {
       double cx = i % size * scale - 2.0, cy = i / size * scale - 1.5, x = 0, y = 0;
       int count = 0;
       for (; count < limit && x * x + y * y < 4; count++) {
@@ -21,6 +21,6 @@ struct Problem {
       different += steps.host[i] != count;
     }
     // On the set's edge, rounding changes the count.
-    expect(0, double(different) / (size * size), 0, 0.003);
+    expect(0, double(different) * sampleStride / (size * size), 0, 0.003);
   }
 };

@@ -1,6 +1,6 @@
 // Integer and double arithmetic in a loop of each thread, with no memory traffic.
 struct Problem {
-  static constexpr int threads = 65536, samples = 256;
+  static constexpr int threads = sized(65536, 1 << 21), samples = 256;
   Array<unsigned> seeds = input(threads, [](size_t) { return randomBits() | 1; });
   Array<int> hits = output<int>(threads);
 
@@ -20,7 +20,7 @@ struct Problem {
   }
 
   void check() {
-    for (int i = 0; i < threads; i++) {
+    for (int i = 0; i < threads; i += sampleStride) {
       unsigned state = seeds.host[i];
       int inside = 0;
       for (int s = 0; s < samples; s++) inside += nextHits(state);

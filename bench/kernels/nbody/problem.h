@@ -1,6 +1,6 @@
 // All pairs of bodies, as float4, through tiles in shared memory.
 struct Problem {
-  static constexpr int n = 4096;
+  static constexpr int n = sized(4096, 1 << 16);
   Array<float4> bodies = input(n, [](size_t) {
     return float4{randomIn(-1, 1), randomIn(-1, 1), randomIn(-1, 1), randomIn(0, 0.001f)};
   });
@@ -9,7 +9,7 @@ struct Problem {
   void launch() { LAUNCH(nbody, n / 256, 256, bodies.device, accelerations.device, n); }
 
   void check() {
-    for (int i = 0; i < n; i++) {
+    for (int i = 0; i < n; i += sampleStride) {
       double x = 0, y = 0, z = 0;
       for (int j = 0; j < n; j++) {
         float4 me = bodies.host[i], other = bodies.host[j];

@@ -2,7 +2,7 @@
 
 // An array of structs, with a branch that some lanes take.
 struct Problem {
-  static constexpr int n = 2'000'000;
+  static constexpr int n = sized(2'000'000, 16'000'000);
   static constexpr float dt = 0.05f;
   Array<Particle> now = input(n, [](size_t) {
     return Particle{randomIn(0, 1), randomIn(0, 1), randomIn(0, 1), randomIn(-5, 5), randomIn(-5, 5), randomIn(-5, 5)};

@@ -1,6 +1,6 @@
 // A tree reduction through shared memory, to one sum for each block.
 struct Problem {
-  static constexpr unsigned n = 12 << 20, blocks = n / 256;
+  static constexpr unsigned n = sized(12 << 20, 96 << 20), blocks = n / 256;
   Array<float> in = randomFloats(n, 0, 1), partial = output<float>(blocks);
 
   void launch() { LAUNCH(reduce_shared, blocks, 256, in.device, partial.device, n); }

@@ -1,6 +1,6 @@
 // An element-wise kernel with a bounds check and an int index.
 struct Problem {
-  static constexpr int n = 10'000'019;
+  static constexpr int n = sized(10'000'019, 64'000'019);
   static constexpr float a = 1.5f;
   Array<float> x = randomFloats(n, -1, 1), y = randomFloats(n, -1, 1), z = output<float>(n);
 

@@ -1,6 +1,6 @@
 // Atomics on global memory, at random places in a table too large to copy for each thread.
 struct Problem {
-  static constexpr size_t n = 1'500'000, slots = 1 << 20;
+  static constexpr size_t n = sized(1'500'000, 48'000'000), slots = 1 << 20;
   Array<int> keys = randomIntegers<int>(n, slots), values = randomIntegers<int>(n, 10);
   Array<int> totals = zeroedEachRun<int>(slots);
 

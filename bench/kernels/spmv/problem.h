@@ -1,6 +1,6 @@
 // A sparse matrix in CSR form times a vector. Most rows are short, and one in 32 is long.
 struct Problem {
-  static constexpr int rows = 250'000;
+  static constexpr int rows = sized(250'000, 2'500'000);
   int entries = 0;
   Array<int> rowStart = input(rows + 1, [this](size_t row) {
     return row == 0 ? 0 : entries += 1 + randomBits() % (randomBits() % 32 == 0 ? 300 : 24);

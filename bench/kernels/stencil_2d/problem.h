@@ -1,6 +1,6 @@
 // A five-point stencil straight from global memory, in blocks of 16 x 16.
 struct Problem {
-  static constexpr int width = 3000, height = 3000;
+  static constexpr int width = sized(3000, 9000), height = sized(3000, 9000);
   Array<float> now = randomFloats(width * height, 0, 1), next = output<float>(width * height);
 
   void launch() {

@@ -1,6 +1,6 @@
 // A seven-point Laplacian of doubles, in blocks of 32 x 4 x 2.
 struct Problem {
-  static constexpr int nx = 200, ny = 200, nz = 120, slice = nx * ny;
+  static constexpr int nx = sized(200, 400), ny = nx, nz = sized(120, 300), slice = nx * ny;
   Array<double> in = input(slice * nz, [](size_t) { return double(randomIn(0, 1)); });
   Array<double> out = output<double>(slice * nz);
 
