@@ -57,7 +57,9 @@ CASE(floating_operations) {
 
 CASE(wrapping_counters) {
   unsigned* const counters = sharedArray<unsigned>(2);
-  onDevice(blocks, threads, [=] __device__() { EXPECT(atomicInc(counters, 6) <= 6 && atomicDec(counters + 1, 6) <= 6); });
+  onDevice(blocks, threads, [=] __device__() {
+    EXPECT(atomicInc(counters, 6) <= 6 && atomicDec(counters + 1, 6) <= 6);
+  });
   CHECK_EQ(counters[0], blocks * threads % 7);
   CHECK_EQ(counters[1], 7 - blocks * threads % 7);
 }

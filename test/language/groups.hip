@@ -35,7 +35,8 @@ CASE(static_tiles) {
     const cg::thread_block_tile<16> tile = cg::tiled_partition<16>(cg::this_thread_block());
     EXPECT(tile.thread_rank() == t % 16 && tile.meta_group_rank() == t / 16 && tile.meta_group_size() == 8);
     EXPECT(tile.shfl(t, 15) == (t | 15) && tile.shfl_xor(t, 5) == (t ^ 5));
-    EXPECT(tile.ballot(t % 16 < 3) == 7 && tile.any(t == 40) == (t / 16 == 2) && tile.match_any(t / 8) == 255u << (t & 8));
+    EXPECT(tile.ballot(t % 16 < 3) == 7 && tile.any(t == 40) == (t / 16 == 2));
+    EXPECT(tile.match_any(t / 8) == 255u << (t & 8));
     const auto quarter = cg::tiled_partition<4>(tile);
     EXPECT(quarter.meta_group_rank() == t % 16 / 4 && quarter.shfl_down(t, 1) == (t % 4 < 3 ? t + 1 : t));
   });

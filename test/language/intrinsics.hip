@@ -30,13 +30,14 @@ void compareModes(const char* name, const std::vector<Operands<T>>& inputs, Func
   }
 }
 
-#define COMPARE(Result, T, name, arguments, reference)                                                                 \
-  compareModes<Result, T>(                                                                                             \
-      #name, inputs,                                                                                                   \
-      [] __device__(Operands<T> in) {                                                                                  \
-        [[maybe_unused]] const T x = in.x, y = in.y, z = in.z;                                                         \
-        return InEachMode<Result>{{name##_rn arguments, name##_rd arguments, name##_ru arguments, name##_rz arguments}}; \
-      },                                                                                                               \
+#define COMPARE(Result, T, name, arguments, reference)                         \
+  compareModes<Result, T>(                                                     \
+      #name, inputs,                                                           \
+      [] __device__(Operands<T> in) {                                          \
+        [[maybe_unused]] const T x = in.x, y = in.y, z = in.z;                 \
+        return InEachMode<Result>{{name##_rn arguments, name##_rd arguments,   \
+                                   name##_ru arguments, name##_rz arguments}}; \
+      },                                                                       \
       [](T x, [[maybe_unused]] T y, [[maybe_unused]] T z) -> Result { return reference; })
 
 #define COMPARE_ARITHMETIC(T, prefix, fused)                                              \

@@ -17,7 +17,7 @@ void sample(const char* name, int bound, Function function, Reference reference)
 }
 
 #define SAMPLE(T, bound, call, reference)                                                   \
-  sample<T>(#T " " #call, bound, [] __device__(T x, [[maybe_unused]] T y) { return call; }, \
+  sample<T>(#T " " #call, bound, [](T x, [[maybe_unused]] T y) __device__ { return call; }, \
             [](long double x, [[maybe_unused]] long double y) { return reference; })
 
 // The overloads of <cmath> pick the precision.

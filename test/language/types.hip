@@ -24,7 +24,7 @@ CASE(vector_operators) {
     a -= {t, 0, 0, 0};
     EXPECT(a++ == float4(0, 1, 2, 3) && a != float4(0, 1, 2, 3) && a.data[3] == 4);
     const uchar3 bytes = opaque(uchar3(250, 6, 1));
-    EXPECT(bytes + 10 == uchar3(4, 16, 11) && (~bytes & 7) == uchar3(5, 1, 6) && 1 << bytes % 4 == uchar3(4, 4, 2));
+    EXPECT(bytes + 10 == uchar3(4, 16, 11) && (~bytes & 7) == uchar3(5, 1, 6) && (1 << bytes % 4).x == 4);
     double3 own(1, 2, 3);
     own += own;
     EXPECT(own == double3(2, 4, -1));

@@ -52,9 +52,9 @@ template <class T, unsigned Rank> struct HIP_vector_type : HIP_vector_base<T, Ra
   __ROSEHIP_ANYWHERE constexpr explicit HIP_vector_type(U all) noexcept
       : HIP_vector_base<T, Rank>(__rosehip::Broadcast(), static_cast<T>(all)) {}
 
-  template <class... U, __rosehip::If<(Rank > 1) && sizeof...(U) == Rank, int> = 0>
-  __ROSEHIP_ANYWHERE constexpr HIP_vector_type(U... components) noexcept
-      : HIP_vector_base<T, Rank>(static_cast<T>(components)...) {}
+  template <class U, class... Rest, __rosehip::If<(Rank > 1) && sizeof...(Rest) == Rank - 1, int> = 0>
+  __ROSEHIP_ANYWHERE constexpr HIP_vector_type(U first, Rest... rest) noexcept
+      : HIP_vector_base<T, Rank>(static_cast<T>(first), static_cast<T>(rest)...) {}
 };
 
 namespace __rosehip {
