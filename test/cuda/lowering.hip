@@ -149,7 +149,7 @@ __global__ void keepManyValues(unsigned* sums, int rounds) {
     for (int i = 0; i < kLiveValues; i++) values[i] += values[(i + 1) % kLiveValues];
   }
 #pragma unroll
-  for (int i = 0; i < kLiveValues; i++) sums[threadIdx.x] ^= values[i];
+  for (int i = 0; i < kLiveValues; i++) sums[threadIdx.x] = sums[threadIdx.x] * 31 + values[i];
 }
 
 CASE(anyKernelRunsWith1024Threads) {
