@@ -10,6 +10,8 @@ export const dropAmdAttributes: RetargetPass = {
     for (const func of module.functions) {
       const attributes = func.attributes();
       attributes.remove(...attributes.textNames.filter((name) => amdOnly.test(name)));
+      // Otherwise x86 code takes the word at %gs:0 to hold its own address.
+      if (!func.isDeclaration) attributes.add("indirect-tls-seg-refs");
       // The front end marks every function so, which would pin a pure primitive in place.
       if (func.isDeclaration && attributes.number("memory") === 0) {
         attributes.remove("convergent").add("speculatable").add("nosync");
