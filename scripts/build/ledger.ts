@@ -28,6 +28,10 @@ export function isUpToDate(task: string, recipe: string): boolean {
   return last?.recipe === recipe && Object.entries(last.hashes).every(([file, hash]) => hashOf(file) === hash);
 }
 
+export function forget(task: string): void {
+  delete contents.tasks[task];
+}
+
 /** Notes a finished task, unless one of its inputs was edited while it ran. */
 export function record(task: string, recipe: string, started: number, inputs: string[], outputs: string[]): void {
   const edited = inputs.some((file) => Math.floor(statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) > started);

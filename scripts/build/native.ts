@@ -8,8 +8,7 @@ const cxxFlags = [
 ];
 
 export function compileNative(source: string, extraFlags: string[] = []): Promise<string> {
-  const flags = source.endsWith(".S") ? ["-I.", "-Inative"] : [...cxxFlags, ...extraFlags, ...userFlags];
-  return compile(`build/${source}.o`, source, flags);
+  return compile(`build/${source}.o`, source, [...cxxFlags, ...extraFlags, ...userFlags]);
 }
 
 /** Links lib/libNAME.so.6, and the link to it that `-lNAME` finds. */

@@ -1,10 +1,11 @@
 // What a step is made of. Every path is relative to the root, which is the working directory.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { parseDepfile } from "../../src/depfile.ts";
 import { Failure, run } from "../process.ts";
-import { isUpToDate, record } from "./ledger.ts";
+import { forget, isUpToDate, record } from "./ledger.ts";
 
 /** The default export of each file in steps/. */
 export interface Step {
@@ -47,6 +48,8 @@ export async function task({ output, inputs, recipe: settings, make }: Task): Pr
     console.log(`  ${output}`);
     mkdirSync(dirname(output), { recursive: true });
     const temporary = `${output}.tmp`;
+    // A killed build may have left one.
+    rmSync(temporary, { force: true });
     const started = Date.now();
     try {
       const discovered = (await make(temporary)) ?? [];
@@ -82,7 +85,15 @@ export function compile(output: string, source: string, flags: string[], compile
   });
 }
 
+/** Writes text to a file, which is executable if it starts with `#!`. */
+export function textFile(output: string, text: string): Promise<string> {
+  const mode = text.startsWith("#!") ? 0o755 : 0o644;
+  return task({ output, inputs: [], recipe: text, make: (temporary) => writeFileSync(temporary, text, { mode }) });
+}
+
 export function symlink(output: string, target: string): Promise<string> {
+  // A copy has the link's contents, so the ledger alone would take it for the link.
+  if (lstatSync(output, { throwIfNoEntry: false })?.isFile()) forget(output);
   return task({ output, inputs: [], recipe: target, make: (temporary) => symlinkSync(target, temporary) });
 }
 

@@ -1,7 +1,7 @@
 // The system packages that each use of the checkout needs.
 import { onPath, tools, type Tool } from "../../src/tools.ts";
 
-export function program(name: string, debianPackage = name): Tool {
+function program(name: string, debianPackage = name): Tool {
   return { name, debianPackage, candidates: () => onPath(name) };
 }
 
@@ -11,6 +11,12 @@ export function file(debianPackage: string, ...paths: string[]): Tool {
 
 const build: Tool[] = Object.values(tools);
 const openMp = file("libomp-19-dev", "/usr/lib/llvm-19/lib/clang/19/include/omp.h");
+
+/** What fetching and unpacking QuickJS takes. */
+export const downloaders: Tool[] = [
+  ...["curl", "unzip", "zstd"].map((name) => program(name)),
+  file("ca-certificates", "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs"),
+];
 
 export const needs: Record<string, Tool[]> = {
   build,

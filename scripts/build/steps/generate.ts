@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { run } from "../../process.ts";
 import { isUpToDate, record } from "../ledger.ts";
 import { filesUnder, type Step } from "../tasks.ts";
@@ -7,13 +7,12 @@ const generator = "src/generate/main.ts";
 const isGenerated = /\/generated\//;
 
 function generatedFiles(): string[] {
-  return ["include", "native", "src"].flatMap((folder) => filesUnder(folder, isGenerated));
+  return ["include", "native", "src/api", "src/runtime", "src/node"].flatMap((folder) => filesUnder(folder, isGenerated));
 }
 
 /** Turns the API table into headers, the shim, the export map and bindings. */
 export default {
   async run() {
-    if (!existsSync(generator)) return;
     const inputs = ["src/api", "src/generate", "src/runtime"]
       .flatMap((folder) => filesUnder(folder, /./))
       .filter((file) => !isGenerated.test(file));

@@ -6,6 +6,6 @@ export default {
   after: ["library"],
   async run() {
     const objects = await Promise.all(filesUnder("native/hiprtc", /\.cpp$/).map((source) => compileNative(source)));
-    if (objects.length > 0) await linkLibrary("hiprtc", objects, "native/generated/hiprtc.map");
+    await linkLibrary("hiprtc", objects, "native/generated/hiprtc.map");
   },
 } satisfies Step;

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { requireQuickJs } from "../../setup/quickjs.ts";
 import { bundle } from "../bundle.ts";
 import { compileNative, linkLibrary } from "../native.ts";
@@ -16,12 +15,11 @@ export default {
   after: ["generate"],
   async run() {
     const quickjs = requireQuickJs();
-    const sources = filesUnder("native", /\.(cpp|S)$/).filter((file) => !file.startsWith("native/node/"));
+    const sources = filesUnder("native", /\.cpp$/).filter((file) => !file.startsWith("native/node/"));
     const objects = await Promise.all([
-      ...(existsSync("src/runtime/main.ts") ? [compileCore(quickjs.compiler)] : []),
+      compileCore(quickjs.compiler),
       ...sources.map((source) => compileNative(source, ["-isystem", quickjs.include])),
     ]);
-    if (!existsSync("native/generated/exports.map") || !existsSync("src/runtime/main.ts")) return;
     await linkLibrary("amdhip64", [...objects, quickjs.library], "native/generated/exports.map");
   },
 } satisfies Step;

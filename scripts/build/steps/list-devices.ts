@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { compileNative } from "../native.ts";
 import { command, cxx, type Step } from "../tasks.ts";
 
@@ -7,7 +6,6 @@ export default {
   after: ["library"],
   async run() {
     const library = "lib/libamdhip64.so.6";
-    if (!existsSync(library)) return;
     const inputs = [await compileNative("src/cli/probes/list_devices.cpp"), library];
     await command("lib/rosehip/list-devices", inputs, [cxx, "-fuse-ld=lld", "-Wl,-rpath,$ORIGIN/..", ...inputs]);
   },

@@ -1,7 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { bundleForNode } from "../bundle.ts";
-import { filesUnder, task, type Step } from "../tasks.ts";
+import { filesUnder, textFile, type Step } from "../tasks.ts";
 
 /** Lists the files of src/cli/commands/, so that adding a subcommand is adding a file. */
 function listCommands(): Promise<string> {
@@ -10,8 +9,7 @@ function listCommands(): Promise<string> {
     ...files.map((file, index) => `import command${index} from "../commands/${file}";`),
     `export const commands = [${files.map((_, index) => `command${index}`).join(", ")}];\n`,
   ].join("\n");
-  const output = "src/cli/generated/commands.ts";
-  return task({ output, inputs: [], recipe: text, make: (temporary) => writeFileSync(temporary, text) });
+  return textFile("src/cli/generated/commands.ts", text);
 }
 
 /** Bundles each program of src/cli/bin/, for its launcher in bin/. */

@@ -1,18 +1,43 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { task, type Step } from "../tasks.ts";
+import { hipVersion } from "../../../src/api/constants.ts";
+import { defaultArchitecture } from "../../../src/compiler/driver/architectures.ts";
+import { filesUnder, textFile, type Step } from "../tasks.ts";
 
-/** The places where ROCm has had its clang. CMake refuses a compiler called hipcc. */
-const compilerNames = ["llvm/bin/clang++", "lib/llvm/bin/clang++"];
+const { major, minor, patch } = hipVersion;
+const architecture = defaultArchitecture.name;
 
-// A file and not a link, since npm packs no links.
+/** The names that ROCm's clang goes by. CMake refuses a compiler called hipcc. */
+const compilers = ["llvm/bin", "lib/llvm/bin"].flatMap((folder) => [`${folder}/clang++`, `${folder}/clang`]);
+
+// Files and not links, since npm packs no links.
 function launcher(output: string): Promise<string> {
   const launch = relative(dirname(output), "src/cli/launch.js");
-  const text = `#!/usr/bin/env node\nimport("${launch}").then(({ launch }) => launch("hipcc"));\n`;
-  return task({ output, inputs: [], recipe: text, make: (path) => writeFileSync(path, text, { mode: 0o755 }) });
+  return textFile(output, `#!/usr/bin/env node\nimport("${launch}").then(({ launch }) => launch("hipcc"));\n`);
+}
+
+function script(output: string, summary: string, body: string): Promise<string> {
+  return textFile(output, `#!/bin/sh\n[ "$1" != --help ] || { echo '${summary}'; exit; }\n${body}\n`);
+}
+
+function configured(output: string, source: string): Promise<string> {
+  const text = readFileSync(source, "utf8");
+  return textFile(output, text.replace("@version@", `${major}.${minor}.${patch}`).replace("@architecture@", architecture));
 }
 
 /** Adds the files that make the root look like a ROCm installation to a build system. */
 export default {
-  run: () => Promise.all(compilerNames.map(launcher)),
+  run: () =>
+    Promise.all([
+      ...[...compilers, "bin/amdclang++", "bin/amdclang"].map(launcher),
+      ...["bin/rocm_agent_enumerator", "bin/offload-arch", "llvm/bin/amdgpu-arch"].map((output) =>
+        script(output, "Prints the default architecture.", `echo ${architecture}`),
+      ),
+      script("llvm/bin/clang-cpp", "Runs the C preprocessor.", 'exec "${ROSEHIP_CLANG:-clang-19}" --driver-mode=cpp "$@"'),
+      textFile(".info/version", `${major}.${minor}.0-0\n`),
+      ...filesUnder("cmake", /\/.*\//).map((source) => configured(`lib/${source}`, source)),
+      ...["hip", "hip-lang", "hiprtc"].map((name) =>
+        configured(`lib/cmake/${name}/${name}-config-version.cmake`, "cmake/version.cmake"),
+      ),
+    ]),
 } satisfies Step;

@@ -5,8 +5,11 @@ import { hipVersion } from "../../api/constants.ts";
 import { root } from "../../root.ts";
 import { clangFolder } from "../layout.ts";
 
+// Scripts split the version at a dash, after which ROCm puts a build's name.
+const version = `${hipVersion.major}.${hipVersion.minor}.${hipVersion.patch}-0`;
+
 const facts = [
-  { short: "v", name: "version", about: "the version of HIP", value: Object.values(hipVersion).join(".") },
+  { short: "v", name: "version", about: "the version of HIP", value: version },
   { short: "p", name: "path", about: "HIP_PATH", value: root },
   { short: "R", name: "rocmpath", about: "ROCM_PATH, which holds bin/, include/ and lib/", value: root },
   { short: "l", name: "hipclangpath", about: "the folder of the HIP compiler named clang++", value: clangFolder },

@@ -1,0 +1,64 @@
+// A package installed from git has only sources, since npm may block the scripts that would build it.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import process from "node:process";
+import { cacheFolder } from "../cache-folder.js";
+
+function isWritable(folder) {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function filesOf(root, folder = "") {
+  return fs.readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name === "node_modules") return [];
+    return entry.isDirectory() ? filesOf(root, join(folder, entry.name)) : [join(folder, entry.name)];
+  });
+}
+
+/** A copy of a read-only package in the cache, which finds the same dependencies. */
+function writableCopy(root) {
+  const files = filesOf(root).sort();
+  const hash = createHash("sha256").update(root);
+  for (const file of files) hash.update(file).update(fs.readFileSync(join(root, file)));
+  const copy = join(cacheFolder(), "installs-1", hash.digest("hex").slice(0, 24));
+  if (fs.existsSync(copy)) return copy;
+
+  fs.mkdirSync(join(copy, ".."), { recursive: true });
+  const partial = fs.mkdtempSync(`${copy}.partial-`);
+  for (const file of files) fs.cpSync(join(root, file), join(partial, file));
+  fs.mkdirSync(join(partial, "node_modules"));
+  const manifest = join(root, "package.json");
+  for (const name of Object.keys(JSON.parse(fs.readFileSync(manifest, "utf8")).dependencies)) {
+    const places = createRequire(manifest).resolve.paths(name).map((folder) => join(folder, name));
+    fs.symlinkSync(places.find(fs.existsSync), join(partial, "node_modules", name));
+  }
+  try {
+    fs.renameSync(partial, copy);
+  } catch (error) {
+    fs.rmSync(partial, { recursive: true });
+    // Another process made the same copy.
+    if (!fs.existsSync(copy)) throw error;
+  }
+  return copy;
+}
+
+/** Builds the package, unless an earlier command did, and returns the root that holds the result. */
+export function buildOnFirstUse(root, command) {
+  const home = isWritable(root) ? root : writableCopy(root);
+  if (fs.existsSync(join(home, "lib/rosehip/built"))) return home;
+
+  process.stderr.write(`${command}: building rosehip in ${home}. This takes a few minutes, once.\n`);
+  // The command's own output may be what a script reads, so the build keeps out of it.
+  const argv = [home, process.execPath, "--import", "tsx", "scripts/first-use.ts"];
+  const { status } = spawnSync("flock", argv, { cwd: home, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(1);
+  return home;
+}
