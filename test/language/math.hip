@@ -16,8 +16,8 @@ void sample(const char* name, int bound, Function function, Reference reference)
   }
 }
 
-#define SAMPLE(T, bound, call, reference)                                                   \
-  sample<T>(#T " " #call, bound, [](T x, [[maybe_unused]] T y) __device__ { return call; }, \
+#define SAMPLE(T, bound, call, reference)                                                          \
+  sample<T>(#T " " #call, bound, [] __device__(T x, __attribute__((unused)) T y) { return call; }, \
             [](long double x, [[maybe_unused]] long double y) { return reference; })
 
 // The overloads of <cmath> pick the precision.
