@@ -68,9 +68,7 @@ export function hipFreeArray(ctx: Context, handle: Handle): Blocking | void {
   return destroyResource(ctx, array.device, array);
 }
 
-export function hipArrayDestroy(ctx: Context, handle: Handle): Blocking | void {
-  return hipFreeArray(ctx, handle);
-}
+export const hipArrayDestroy = hipFreeArray;
 
 function shapeOf(ctx: Context, handle: Handle): ArrayShape {
   ctx.runtime.captures?.checkUnsafeCall(ctx);

@@ -68,9 +68,7 @@ export function hipMemcpyParam2D(ctx: Context, at: Address): Result {
   return copyAndWait(ctx, implicitStream(ctx), driverCopy(ctx, readCopy(ctx, hip_Memcpy2D, at)));
 }
 
-export function hipDrvMemcpy2DUnaligned(ctx: Context, at: Address): Result {
-  return hipMemcpyParam2D(ctx, at);
-}
+export const hipDrvMemcpy2DUnaligned = hipMemcpyParam2D;
 
 export function hipDrvMemcpy3D(ctx: Context, at: Address): Result {
   return copyAndWait(ctx, implicitStream(ctx), driverCopy(ctx, readCopy(ctx, HIP_MEMCPY3D, at)));

@@ -18,29 +18,16 @@ export function hipHostMalloc(ctx: Context, ptr: Address, size: number, flags: n
   return allocateInto(ctx, ptr, Place.pinned, size, flags);
 }
 
-export function hipExtHostAlloc(ctx: Context, ptr: Address, size: number, flags: number): Blocking {
-  return hipHostMalloc(ctx, ptr, size, flags);
-}
-
-export function hipHostAlloc(ctx: Context, ptr: Address, size: number, flags: number): Blocking {
-  return hipHostMalloc(ctx, ptr, size, flags);
-}
+export const hipExtHostAlloc = hipHostMalloc;
+export const hipHostAlloc = hipHostMalloc;
 
 export function hipMallocHost(ctx: Context, ptr: Address, size: number): Blocking {
   return hipHostMalloc(ctx, ptr, size, 0);
 }
 
-export function hipMemAllocHost(ctx: Context, ptr: Address, size: number): Blocking {
-  return hipHostMalloc(ctx, ptr, size, 0);
-}
-
-export function hipHostFree(ctx: Context, ptr: Address): Blocking | void {
-  return hipFree(ctx, ptr);
-}
-
-export function hipFreeHost(ctx: Context, ptr: Address): Blocking | void {
-  return hipFree(ctx, ptr);
-}
+export const hipMemAllocHost = hipMallocHost;
+export const hipHostFree = hipFree;
+export const hipFreeHost = hipFree;
 
 const registrar: AllocationOwner = { origin: "registered, so hipHostUnregister ends it" };
 const allRegisterFlags = 0xf;

@@ -122,9 +122,7 @@ export function hipFreeMipmappedArray(ctx: Context, handle: Address): Blocking {
   return destroyResource(ctx, mipmap.device, mipmap);
 }
 
-export function hipMipmappedArrayDestroy(ctx: Context, handle: Address): Blocking {
-  return hipFreeMipmappedArray(ctx, handle);
-}
+export const hipMipmappedArrayDestroy = hipFreeMipmappedArray;
 
 export function hipMipmappedArrayGetLevel(ctx: Context, out: Address, handle: Address, level: number): void {
   requirePointer(out, "levelArray");
