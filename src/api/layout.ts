@@ -102,9 +102,8 @@ export function typeOf(spelling: string): CType {
   }
 
   const entry = types.get(name);
-  switch (entry?.kind) {
-    case undefined:
-      throw new Error(`the API table has no type "${name}"`);
+  if (!entry) throw new Error(`the API table has no type "${name}"`);
+  switch (entry.kind) {
     case "alias":
       return typeOf(entry.type);
     case "enum":

@@ -1,7 +1,10 @@
 /** What streams and events ask of stream capture, which src/runtime/graph/ implements. */
+import type { Address } from "../caller-memory.ts";
 import type { Command } from "../commands.ts";
 import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
+import type { Blocking } from "../engine.ts";
+import type { hipMemPoolProps } from "../generated/structs.ts";
 import type { HipEvent } from "./event.ts";
 import type { Stream } from "./stream.ts";
 
@@ -9,6 +12,9 @@ import type { Stream } from "./stream.ts";
 export interface StreamCapture {
   /** Takes a command in place of the stream's queue. */
   add(ctx: Context, stream: Stream, command: Command): void;
+  /** `hipMallocAsync` and `hipFreeAsync`, which become memory nodes. */
+  allocate(ctx: Context, stream: Stream, size: number, poolProps: hipMemPoolProps): Blocking<Address>;
+  free(ctx: Context, stream: Stream, address: Address): void;
   /** The stream records an event. */
   mark(ctx: Context, stream: Stream): CapturedPoint;
   /** The stream waits for an event that is in no capture. */
