@@ -37,7 +37,7 @@ export class Cache {
   /** The entry's path, or undefined if there is no usable cache or `make` declined. */
   async get(settings: unknown, make: Maker): Promise<string | undefined> {
     try {
-      return this.find(hashOf(settings)) ?? (await this.add(hashOf(settings), make));
+      return this.find(settings) ?? (await this.add(hashOf(settings), make));
     } catch (error) {
       if (error instanceof Error && "syscall" in error) return undefined;
       throw error;
@@ -48,7 +48,9 @@ export class Cache {
     return join(this.folder, `${key}-${hashOf(inputs.map(stampOf))}`);
   }
 
-  private find(key: string): string | undefined {
+  /** The entry's path, if there is one whose inputs are unchanged. */
+  find(settings: unknown): string | undefined {
+    const key = hashOf(settings);
     try {
       const inputList = join(this.folder, `${key}.inputs`);
       const entry = this.pathOf(key, readFileSync(inputList, "utf8").split("\0"));

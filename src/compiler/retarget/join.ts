@@ -10,12 +10,28 @@ function strongDefinitions(module: IrModule): GlobalValue[] {
   return globalsOf(module).filter((each) => each.linkage === "external" && !each.isDeclaration);
 }
 
+/**
+ * With -fgpu-rdc, clang gives a static variable a unique name once host code uses it. Device code
+ * that came earlier in the file is left with the plain name.
+ */
+function uniteStaticNames(module: IrModule): void {
+  const renamed = module.variables.filter((variable) => /\.static\.\w+$/.test(variable.name));
+  for (const variable of renamed) {
+    const plain = module.findVariable(variable.name.replace(/\.static\.\w+$/, ""));
+    plain?.replaceUsesWith(variable);
+    plain?.erase();
+  }
+}
+
 export function readBitcode(bitcode: Uint8Array): IrModule {
+  let module: IrModule;
   try {
-    return IrModule.parse(bitcode, "device code");
+    module = IrModule.parse(bitcode, "device code");
   } catch (error) {
     throw new CompileError((error as Error).message);
   }
+  uniteStaticNames(module);
+  return module;
 }
 
 /** Adds each spare module that defines something still undefined, as a linker takes members from an archive. */

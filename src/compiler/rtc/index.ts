@@ -1,16 +1,13 @@
 /** Answers libhiprtc's requests, from the disk cache where it can. */
 import { readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { cpus } from "node:os";
 import { join } from "node:path";
 import { root } from "../../root.ts";
 import { requireTool, tools } from "../../tools.ts";
-import { Cache } from "../driver/cache.ts";
 import { Scratch } from "../driver/scratch.ts";
 import { describeFailure } from "../errors.ts";
+import { answerCache, settingsOf } from "./answer-cache.ts";
 import { compileProgram, type Outcome } from "./compile.ts";
 import { encodeMessage, Message } from "./message.ts";
-
-const maxCacheBytes = 256 << 20;
 
 /** The files whose change could change any answer. */
 function toolchainFiles(): string[] {
@@ -25,13 +22,8 @@ async function work(request: Message): Promise<{ answer: Buffer; inputs: Outcome
 }
 
 async function answerFromCache(request: Message): Promise<Buffer> {
-  const { CPATH, CPLUS_INCLUDE_PATH, ROSEHIP_WAVE, HCC_AMDGPU_TARGET } = process.env;
-  const environment = [root, cpus()[0]?.model, CPATH, CPLUS_INCLUDE_PATH, ROSEHIP_WAVE, HCC_AMDGPU_TARGET];
-  const namesPaths = request.texts("option").some((option) => /^(-I|-i|--include|@)/.test(option));
-  const settings = [request.bytes.toString("latin1"), environment, namesPaths && process.cwd()];
-
   let made: Buffer | undefined;
-  const entry = await new Cache("rtc-1", maxCacheBytes).get(settings, async (path) => {
+  const entry = await answerCache().get(settingsOf(request), async (path) => {
     const { answer, inputs } = await work(request);
     made = answer;
     writeFileSync(path, answer);
