@@ -65,7 +65,7 @@ CASE(integers_to_floats_in_each_mode) {
   COMPARE(float, long long, __int2float, (x), static_cast<int>(x));
   COMPARE(float, long long, __uint2float, (x), static_cast<unsigned>(x));
   COMPARE(float, long long, __ll2float, (x), x);
-  COMPARE(double, long long, __ull2double, (x), static_cast<long double>(static_cast<unsigned long long>(x)));
+  COMPARE(double, long long, __ull2double, (x), x + (x < 0 ? 0x1p64L : 0));
 }
 
 CASE(floats_to_integers_round_and_saturate) {

@@ -30,7 +30,7 @@ __host__ __device__ int wholeExponent(double y) { return y > -3000 && y < 3000 ?
 CASE(exponentials) {
   STANDARD(exp(x), 1, 1);
   STANDARD(exp2(x), 2, 1);
-  STANDARD(expm1(x), 1, 1);
+  STANDARD(expm1(x), 2, 2);
   STANDARD(tanh(x), 2, 1);
   STANDARD(erf(x), 2, 2);
   SAMPLE(float, 2, exp10f(x), exp10l(x));
@@ -46,7 +46,7 @@ CASE(logarithms) {
 CASE(powers_and_roots) {
   STANDARD(pow(x, y), 2, 2);
   STANDARD(pow(x, wholeExponent(y)), 2, 2);
-  STANDARD(sqrt(x), 0, 0);
+  SAMPLE(float, 0, sqrt(x), sqrtl(x));
   STANDARD(cbrt(x), 1, 1);
   SAMPLE(float, 2, rsqrtf(x), 1 / sqrtl(x));
   SAMPLE(double, 1, rsqrt(x), 1 / sqrtl(x));

@@ -21,6 +21,12 @@
 #define __ROSEHIP_QUATERNARY(T, name, ocml) __ROSEHIP_FORWARD(T, name, ocml, (T x, T y, T z, T w), (x, y, z, w))
 #define __ROSEHIP_WITH_INT(T, name, ocml) __ROSEHIP_FORWARD(T, name, ocml, (T x, int n), (x, n))
 #define __ROSEHIP_TO_INT(T, name, ocml) __ROSEHIP_FORWARD(int, name, ocml, (T x), (x))
+
+// OCML loses the sign of a zero in these.
+#define __ROSEHIP_ZERO_TO_ZERO(T, name, ocml)            \
+  extern "C" __device__ __attribute__((pure)) T ocml(T); \
+  __ROSEHIP_MATH T name(T x) { return __builtin_elementwise_copysign(ocml(x), x); }
+
 #define __ROSEHIP_OCML_1(name) __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, name, name)
 #define __ROSEHIP_OCML_2(name) __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_BINARY, name, name)
 
@@ -55,11 +61,9 @@ __ROSEHIP_OCML_1(erfcinv)
 __ROSEHIP_OCML_1(erfcx)
 __ROSEHIP_OCML_1(erfinv)
 __ROSEHIP_OCML_1(exp10)
-__ROSEHIP_OCML_1(expm1)
 __ROSEHIP_OCML_1(j0)
 __ROSEHIP_OCML_1(j1)
 __ROSEHIP_OCML_1(lgamma)
-__ROSEHIP_OCML_1(log1p)
 __ROSEHIP_OCML_1(logb)
 __ROSEHIP_OCML_1(rcbrt)
 __ROSEHIP_OCML_1(rsqrt)
@@ -77,6 +81,8 @@ __ROSEHIP_OCML_2(hypot)
 __ROSEHIP_OCML_2(nextafter)
 __ROSEHIP_OCML_2(remainder)
 __ROSEHIP_OCML_2(rhypot)
+__ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_ZERO_TO_ZERO, expm1, expm1)
+__ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_ZERO_TO_ZERO, log1p, log1p)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i0, i0)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i1, i1)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, normcdf, ncdf)
@@ -218,6 +224,7 @@ __ROSEHIP_MATH long long llabs(long long x) { return __builtin_elementwise_abs(x
 #undef __ROSEHIP_QUATERNARY
 #undef __ROSEHIP_WITH_INT
 #undef __ROSEHIP_TO_INT
+#undef __ROSEHIP_ZERO_TO_ZERO
 #undef __ROSEHIP_OCML_1
 #undef __ROSEHIP_OCML_2
 #undef __ROSEHIP_OCML_OR_NATIVE

@@ -1,0 +1,47 @@
+import { describe, expect, test } from "vitest";
+import { buildHip, run, runOk, testCases } from "../support/hip.ts";
+
+const source = (name: string) => `test/language/${name}`;
+const strict = ["-Wall", "-Wextra", "-Werror"];
+const scalar = ["--rosehip-scalar", "--rosehip-no-ptx"];
+const twoCpus = { ROSEHIP_DEVICES: "cpu:2" };
+
+for (const name of ["math", "intrinsics", "types", "warps", "groups", "atomics", "cpp"]) {
+  testCases(source(`${name}.hip`), { flags: strict });
+  testCases(source(`${name}.hip`), { flags: [...strict, ...scalar], env: twoCpus });
+}
+
+testCases(source("groups.hip"), { flags: strict, env: twoCpus, only: /multi_grid/ });
+
+const laneTests = [source("warps.hip"), source("groups.hip")];
+testCases(laneTests, { flags: ["--offload-arch=gfx90a"], env: twoCpus });
+testCases(laneTests, { flags: ["--offload-arch=gfx90a", ...scalar], env: twoCpus });
+
+describe("device output", () => {
+  const build = () => buildHip(source("cpp.hip"), { flags: strict });
+
+  test("printf writes whole lines in every format", async () => {
+    const { stdout } = await runOk(await build(), ["printf_formats"]);
+    const rest = "|ok  |0x10000000000| -1|7|%";
+    expect(stdout.trimEnd().split("\n").sort()).toEqual([`a| 0.00${rest}`, `b| 0.25${rest}`, `c| 0.50${rest}`]);
+  });
+
+  test("a failed assertion names its line and condition", async () => {
+    const { stderr } = await runOk(await build(), ["failed_assertion"]);
+    expect(stderr).toMatch(/cpp\.hip:\d+: .*threadIdx\.x != 5. failed/);
+  });
+});
+
+describe("the headers are clean", () => {
+  const builds = [
+    { name: "as HIP in C++11", file: "every_header.cpp", flags: ["-std=c++11", "-O0"] },
+    { name: "as HIP in C++20 with fast math", file: "every_header.cpp", flags: ["-std=c++20", "-ffast-math"] },
+    { name: "as plain C++", file: "every_header.cpp", compiler: "g++", flags: ["-std=c++14", "-Iinclude"] },
+    { name: "as C", file: "plain_c.c", compiler: "gcc", flags: ["-std=c11", "-Iinclude"] },
+  ];
+
+  test.for(builds)("$name", async ({ file, compiler, flags }) => {
+    const program = await buildHip(source(file), { compiler, flags: [...strict, ...flags] });
+    expect((await run(program, [])).status).toBe(0);
+  });
+});
