@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
 import type { Blocking, Fence } from "../engine.ts";
 import { HipError } from "../error.ts";
+import type { hipMemPoolProps } from "../generated/structs.ts";
 import type { Handle } from "../handles.ts";
 import { perDevice } from "../state.ts";
 import type { Stream } from "../stream/stream.ts";
@@ -66,10 +67,7 @@ export class Pool implements Resource {
   constructor(
     ctx: Context,
     readonly device: Device,
-    /** The hipMemAllocationHandleType that the pool may be exported as. */
-    readonly handleType: number,
-    /** 0 for no limit. */
-    private readonly maxSize: number,
+    readonly properties: hipMemPoolProps,
   ) {
     this.handle = ctx.handles.add(this);
     this.access.set(device, hipMemAccessFlagsProtReadWrite);
@@ -179,8 +177,9 @@ export class Pool implements Resource {
   }
 
   private *reserve(ctx: Context, size: number): Blocking<Block> {
-    if (this.maxSize > 0 && this.reservedBytes + size > this.maxSize) {
-      throw new HipError("hipErrorOutOfMemory", `${size} more bytes would take the pool past its ${this.maxSize}`);
+    const { maxSize } = this.properties;
+    if (maxSize > 0 && this.reservedBytes + size > maxSize) {
+      throw new HipError("hipErrorOutOfMemory", `${size} more bytes would take the pool past its ${maxSize}`);
     }
     const start = yield* ctx.engine.memory.allocate(this.device.index, Place.device, size);
     this.reservedBytes += size;
