@@ -5,8 +5,9 @@
 #if __HIP_CLANG_ONLY__
 #include <hip/detail/prelude.h>
 
-#ifndef __HIPCC_RTC__
 #include <assert.h>
+
+#ifndef __HIPCC_RTC__
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -25,6 +26,15 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
 typedef unsigned long long ullong;
+
+typedef signed char __hip_int8_t;
+typedef short __hip_int16_t;
+typedef int __hip_int32_t;
+typedef long long __hip_int64_t;
+typedef uchar __hip_uint8_t;
+typedef ushort __hip_uint16_t;
+typedef uint __hip_uint32_t;
+typedef ullong __hip_uint64_t;
 
 // The back ends find read-only data themselves, so this is a plain load.
 template <class T> __ROSEHIP_DEVICE T __ldg(const T* address) { return *address; }

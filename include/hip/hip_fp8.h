@@ -121,7 +121,7 @@ template <__hip_fp8_interpretation_t Kind> struct Fp8 : Fp8Pack<Kind, __hip_fp8_
   __ROSEHIP_ANYWHERE operator __hip_bfloat16() const { return this->get(0); }
   __ROSEHIP_ANYWHERE operator bool() const { return this->get(0) != 0; }
 
-  template <class T, IfNumber<T> = 0, If<static_cast<T>(0.5) == 0, int> = 0> __ROSEHIP_ANYWHERE operator T() const {
+  template <class T, IfNumber<T> = 0, If<isInteger<T>(), int> = 0> __ROSEHIP_ANYWHERE operator T() const {
     return toInteger<T, Rounding::rz>(this->get(0));
   }
 };

@@ -27,12 +27,24 @@
 #include <hip/hip_version.h>
 #include <hip/library_types.h>
 
-#if __HIP_CLANG_ONLY__ && __has_include(<hip/detail/textures.h>)
+#if __HIP_CLANG_ONLY__
 #include <hip/detail/textures.h>
 #endif
 
 #if __HIP_CLANG_ONLY__ && !defined(__HIPCC_RTC__)
 #include <hip/detail/launch.h>
+#endif
+
+// Under AMD's hiprtc the 64-bit types are long long, and many kernels repeat that typedef.
+#ifdef __HIPCC_RTC__
+#include <cstddef>
+#include <cstdint>
+#define int64_t __hip_int64_t
+#define uint64_t __hip_uint64_t
+namespace std {
+using ::int64_t;
+using ::uint64_t;
+}  // namespace std
 #endif
 
 #endif

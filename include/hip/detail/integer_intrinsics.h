@@ -2,6 +2,7 @@
 #pragma once
 #include <hip/detail/primitives.h>
 #include <hip/hip_vector_types.h>
+#include <stdint.h>
 
 __ROSEHIP_DEVICE unsigned __popc(unsigned x) { return static_cast<unsigned>(__builtin_popcount(x)); }
 __ROSEHIP_DEVICE unsigned __popcll(unsigned long long x) { return static_cast<unsigned>(__builtin_popcountll(x)); }
@@ -13,17 +14,17 @@ __ROSEHIP_DEVICE int __ffsll(long long x) { return __builtin_ffsll(x); }
 __ROSEHIP_DEVICE int __ffsll(unsigned long long x) { return __builtin_ffsll(static_cast<long long>(x)); }
 __ROSEHIP_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __ROSEHIP_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
-__ROSEHIP_DEVICE unsigned __lastbit_u32_u64(__UINT64_TYPE__ x) { return static_cast<unsigned>(__builtin_ctzg(x, -1)); }
+__ROSEHIP_DEVICE unsigned __lastbit_u32_u64(uint64_t x) { return static_cast<unsigned>(__builtin_ctzg(x, -1)); }
 
 // Other argument types, such as a ballot's result, would make a call ambiguous.
 template <class T> __ROSEHIP_DEVICE int __ffs(T x) { return __ffs(static_cast<unsigned>(x)); }
 template <class T> __ROSEHIP_DEVICE int __ffsll(T x) { return __ffsll(static_cast<unsigned long long>(x)); }
 
 // The position of the offset-th set bit from `base` on, downwards if offset is negative, or -1.
-__ROSEHIP_DEVICE int __fns64(__UINT64_TYPE__ mask, unsigned base, int offset) {
+__ROSEHIP_DEVICE int __fns64(uint64_t mask, unsigned base, int offset) {
   if (offset == 0) return (mask >> base & 1) != 0 ? static_cast<int>(base) : -1;
   const bool downwards = offset < 0;
-  __UINT64_TYPE__ candidates = downwards ? __builtin_bitreverse64(mask) & ~0ul << (63 - base) : mask & ~0ul << base;
+  uint64_t candidates = downwards ? __builtin_bitreverse64(mask) & ~0ul << (63 - base) : mask & ~0ul << base;
   for (int skip = (downwards ? -offset : offset) - 1; skip > 0 && candidates != 0; skip--) candidates &= candidates - 1;
   if (candidates == 0) return -1;
   return downwards ? 63 - __builtin_ctzl(candidates) : __builtin_ctzl(candidates);
@@ -42,10 +43,8 @@ __ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset) { return __
     return (word & ~mask) | (field << (offset & last) & mask);                                \
   }
 
-typedef __UINT64_TYPE__ __hip_uint64_t;
-typedef unsigned __hip_uint32_t;
-__ROSEHIP_BIT_FIELDS(__hip_uint32_t, u32, 31)
-__ROSEHIP_BIT_FIELDS(__hip_uint64_t, u64, 63)
+__ROSEHIP_BIT_FIELDS(uint32_t, u32, 31)
+__ROSEHIP_BIT_FIELDS(uint64_t, u64, 63)
 #undef __ROSEHIP_BIT_FIELDS
 
 __ROSEHIP_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {

@@ -11,17 +11,18 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 // hipcc puts clang's wrappers before the standard library. This one adds new and delete for the device.
 #include <new>
 
+#include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include <type_traits>
+
 #ifndef __HIPCC_RTC__
-#include <limits.h>
 #include <stdlib.h>
 
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <type_traits>
 #include <utility>
 #endif
 

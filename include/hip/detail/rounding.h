@@ -44,8 +44,7 @@ template <Rounding Mode> __ROSEHIP_ANYWHERE double roundToWhole(double x) {
 }
 
 template <class Integer> struct Range {
-  static constexpr bool isSigned = static_cast<Integer>(-1) < static_cast<Integer>(1);
-  static constexpr Integer most = static_cast<Integer>(static_cast<Bits<Integer>>(-1) >> isSigned);
+  static constexpr Integer most = static_cast<Integer>(static_cast<Bits<Integer>>(-1) >> isSigned<Integer>());
   static constexpr Integer least = static_cast<Integer>(~most);
   // One more than `most`: a power of two, so any floating type holds it.
   template <class T> static __ROSEHIP_ANYWHERE constexpr T end() { return static_cast<T>(most / 2 + 1) * 2; }

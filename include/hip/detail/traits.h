@@ -1,5 +1,5 @@
-// The few type tools that the device headers need. They avoid the standard library, which
-// run-time compilation does not include.
+// The few type tools that the device headers need. They avoid the standard library, which the
+// sources in device/ are built without.
 #pragma once
 #include <hip/host_defines.h>
 
@@ -27,6 +27,10 @@ template <> struct Integers<16> {
 };
 template <class T> using SignedBits = typename Integers<sizeof(T)>::Signed;
 template <class T> using Bits = typename Integers<sizeof(T)>::Unsigned;
+
+// For number types. g++ has no built-in traits for these.
+template <class T> __ROSEHIP_ANYWHERE constexpr bool isInteger() { return static_cast<T>(0.5) == static_cast<T>(0); }
+template <class T> __ROSEHIP_ANYWHERE constexpr bool isSigned() { return static_cast<T>(-1) < static_cast<T>(1); }
 
 template <class To, class From> __ROSEHIP_ANYWHERE constexpr To bitCast(From value) {
   return __builtin_bit_cast(To, value);

@@ -104,36 +104,40 @@ struct Complement {
 // Every operator is a free template, so a program's own operators for float4 take precedence.
 #define __ROSEHIP_VECTOR HIP_vector_type<T, Rank>
 
-// The three forms of a binary operator. A scalar on either side stands for a vector of copies.
-#define __ROSEHIP_VECTOR_BINARY(Result, op, expression)                                                            \
-  template <class T, unsigned Rank>                                                                                \
+// The three forms of a binary operator, for the T that `suits`. A scalar stands for a vector of copies.
+#define __ROSEHIP_VECTOR_BINARY(Result, op, suits, expression)                                                     \
+  template <class T, unsigned Rank, __rosehip::If<suits, int> = 0>                                                 \
   __ROSEHIP_ANYWHERE constexpr Result operator op(const __ROSEHIP_VECTOR& a, const __ROSEHIP_VECTOR& b) noexcept { \
     return expression;                                                                                             \
   }                                                                                                                \
-  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>                                 \
+  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, __rosehip::If<suits, int>> = 0>           \
   __ROSEHIP_ANYWHERE constexpr Result operator op(const __ROSEHIP_VECTOR& a, U b) noexcept {                       \
     return ::operator op<T, Rank>(a, __ROSEHIP_VECTOR(b));                                                         \
   }                                                                                                                \
-  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>                                 \
+  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, __rosehip::If<suits, int>> = 0>           \
   __ROSEHIP_ANYWHERE constexpr Result operator op(U a, const __ROSEHIP_VECTOR& b) noexcept {                       \
     return ::operator op<T, Rank>(__ROSEHIP_VECTOR(a), b);                                                         \
   }
 
-#define __ROSEHIP_VECTOR_ARITHMETIC(op, Name)                                                                   \
+#define __ROSEHIP_VECTOR_OPERATION(op, Name, suits)                                                             \
   namespace __rosehip {                                                                                         \
   struct Name {                                                                                                 \
     template <class T> static __ROSEHIP_ANYWHERE constexpr T on(T a, T b) { return static_cast<T>(a op b); }    \
   };                                                                                                            \
   }                                                                                                             \
-  __ROSEHIP_VECTOR_BINARY(__ROSEHIP_VECTOR, op, __rosehip::zip<__rosehip::Name>(a, b))                          \
-  template <class T, unsigned Rank>                                                                             \
+  __ROSEHIP_VECTOR_BINARY(__ROSEHIP_VECTOR, op, suits, __rosehip::zip<__rosehip::Name>(a, b))                   \
+  template <class T, unsigned Rank, __rosehip::If<suits, int> = 0>                                              \
   __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a,                                      \
                                                       const __rosehip::Exactly<__ROSEHIP_VECTOR>& b) noexcept { \
     return a = __rosehip::zip<__rosehip::Name>(a, b);                                                           \
-  }                                                                                                             \
-  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>                              \
-  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a, U b) noexcept {                      \
-    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(b));                                         \
+  }
+
+// As on AMD, only these compound assignments take a scalar.
+#define __ROSEHIP_VECTOR_ARITHMETIC(op, Name)                                              \
+  __ROSEHIP_VECTOR_OPERATION(op, Name, true)                                               \
+  template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, int> = 0>         \
+  __ROSEHIP_ANYWHERE __ROSEHIP_VECTOR& operator op##=(__ROSEHIP_VECTOR& a, U b) noexcept { \
+    return a = __rosehip::zip<__rosehip::Name>(a, __ROSEHIP_VECTOR(b));                    \
   }
 
 #define __ROSEHIP_VECTOR_STEP(op, Name)                                                                              \
@@ -151,28 +155,29 @@ __ROSEHIP_VECTOR_ARITHMETIC(+, Sum)
 __ROSEHIP_VECTOR_ARITHMETIC(-, Difference)
 __ROSEHIP_VECTOR_ARITHMETIC(*, Product)
 __ROSEHIP_VECTOR_ARITHMETIC(/, Quotient)
-__ROSEHIP_VECTOR_ARITHMETIC(%, Remainder)
-__ROSEHIP_VECTOR_ARITHMETIC(&, BitwiseAnd)
-__ROSEHIP_VECTOR_ARITHMETIC(|, BitwiseOr)
-__ROSEHIP_VECTOR_ARITHMETIC(^, BitwiseXor)
-__ROSEHIP_VECTOR_ARITHMETIC(<<, LeftShift)
-__ROSEHIP_VECTOR_ARITHMETIC(>>, RightShift)
-__ROSEHIP_VECTOR_BINARY(bool, ==, __rosehip::equal(a, b))
-__ROSEHIP_VECTOR_BINARY(bool, !=, !__rosehip::equal(a, b))
+__ROSEHIP_VECTOR_OPERATION(%, Remainder, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_OPERATION(&, BitwiseAnd, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_OPERATION(|, BitwiseOr, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_OPERATION(^, BitwiseXor, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_OPERATION(<<, LeftShift, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_OPERATION(>>, RightShift, __rosehip::isInteger<T>())
+__ROSEHIP_VECTOR_BINARY(bool, ==, true, __rosehip::equal(a, b))
+__ROSEHIP_VECTOR_BINARY(bool, !=, true, !__rosehip::equal(a, b))
 __ROSEHIP_VECTOR_STEP(++, Sum)
 __ROSEHIP_VECTOR_STEP(--, Difference)
 
-template <class T, unsigned Rank>
+template <class T, unsigned Rank, __rosehip::If<__rosehip::isSigned<T>(), int> = 0>
 __ROSEHIP_ANYWHERE constexpr __ROSEHIP_VECTOR operator-(const __ROSEHIP_VECTOR& a) noexcept {
   return __rosehip::zip<__rosehip::Negation>(a, a);
 }
 
-template <class T, unsigned Rank>
+template <class T, unsigned Rank, __rosehip::If<__rosehip::isInteger<T>(), int> = 0>
 __ROSEHIP_ANYWHERE constexpr __ROSEHIP_VECTOR operator~(const __ROSEHIP_VECTOR& a) noexcept {
   return __rosehip::zip<__rosehip::Complement>(a, a);
 }
 
 #undef __ROSEHIP_VECTOR
 #undef __ROSEHIP_VECTOR_BINARY
+#undef __ROSEHIP_VECTOR_OPERATION
 #undef __ROSEHIP_VECTOR_ARITHMETIC
 #undef __ROSEHIP_VECTOR_STEP
