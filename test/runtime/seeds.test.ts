@@ -19,7 +19,7 @@ async function build(seed) {
   const inputs = readdirSync(harness).map((name) => join(harness, name));
   const flags = ["-std=c++17", "-O2", `-I${harness}`];
   if (seed !== "event_race") {
-    catchMain ??= buildHip(join(harness, "catch_main.cpp"), { compiler: "g++", flags: ["-std=c++17", "-c"] });
+    catchMain ??= buildHip(join(harness, "catch_main.cpp"), { compiler: "clang++-19", flags: ["-std=c++17", "-c"] });
     flags.push(`-Wl,${await catchMain}`);
   }
   return buildHip(join(folder, `${seed}.cc`), { flags, inputs });
