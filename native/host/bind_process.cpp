@@ -1,8 +1,8 @@
 // The core's Host: the environment, files, and waiting for other threads.
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -65,13 +65,17 @@ void* duplicate(const void* from, size_t size) {
   return memcpy(allocate(size).release(), from, size);
 }
 
+// The kernel reads the signal set before it looks at the invalid operation, and reports a fault as an error.
+bool isReadable(uint64_t page) {
+  return page != 0 && syscall(SYS_rt_sigprocmask, -1, page, nullptr, sizeof(uint64_t)) != 0 && errno != EFAULT;
+}
+
 // A truncated code object must be refused, though its header promises bytes that do not exist.
 uint64_t mappedBytes(uint64_t address, uint64_t size) {
   constexpr uint64_t kPageBytes = 4096;
   uint64_t page = address / kPageBytes * kPageBytes;
-  unsigned char resident;
   auto covered = [&] { return page > address ? page - address : 0; };
-  while (covered() < size && mincore(reinterpret_cast<void*>(page), 1, &resident) == 0) page += kPageBytes;
+  while (covered() < size && isReadable(page)) page += kPageBytes;
   return std::min(size, covered());
 }
 

@@ -100,7 +100,7 @@ export interface Host {
   writeFile(path: string, text: string): Blocking;
   /** Copies bytes into new memory, for `CallerMemory.release` to free. */
   duplicate(at: Address, size: number): Blocking<Address>;
-  /** How many of these bytes are mapped, counting from the first. */
+  /** How many of these bytes can be read, counting from the first. */
   mappedBytes(at: Address, size: number): Blocking<number>;
   crc32(at: Address, size: number): Blocking<number>;
   /** Calls the program's `void function(void* data)` on this thread. It may call HIP. */

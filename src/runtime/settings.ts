@@ -39,15 +39,15 @@ export function chosenWaveSize(host: Host): number | undefined {
  * The engine's devices that the program sees, in its order. As on AMD, an entry is an index or
  * "GPU-" and the start of a UUID, and the list ends at the first entry that names no device.
  */
-export function visibleDevices(host: Host, uuids: readonly string[]): number[] {
+export function visibleDevices(host: Host, count: number, uuidOf: (index: number) => string): number[] {
+  const all = Array.from({ length: count }, (_, index) => index);
   const list = host.environment("HIP_VISIBLE_DEVICES");
-  if (!list) return uuids.map((_, index) => index);
+  if (!list) return all;
   const visible = new Set<number>();
   for (const entry of list.split(",")) {
-    const index = /^\d+$/.test(entry)
-      ? Number(entry)
-      : uuids.findIndex((uuid) => entry.length > "GPU-".length && `GPU-${uuid}`.startsWith(entry));
-    if (index < 0 || index >= uuids.length) break;
+    const isUuid = entry.length > "GPU-".length;
+    const index = all.find((at) => entry === String(at) || (isUuid && `GPU-${uuidOf(at)}`.startsWith(entry)));
+    if (index === undefined) break;
     visible.add(index);
   }
   return [...visible];

@@ -1,7 +1,7 @@
 /** Starts the engine on first use, and follows threads as they come and go. */
 import type { Context } from "./context.ts";
 import { Device, runHooks } from "./device/device.ts";
-import { deviceProperties, type Architecture, type DeviceDescription } from "./device/properties.ts";
+import { deviceProperties, uuidText, type Architecture, type DeviceDescription } from "./device/properties.ts";
 import type { Blocking, DeviceIndex } from "./engine.ts";
 import { HipError } from "./error.ts";
 import { programArchitectures } from "./module/registration.ts";
@@ -55,7 +55,7 @@ function* findDevices(ctx: Context): Blocking<Device[]> {
     descriptions.push(JSON.parse(yield* ctx.engine.describeDevice(index as DeviceIndex)));
   }
   const properties = descriptions.map((description, index) => deviceProperties(description, index, architecture));
-  const visible = visibleDevices(ctx.host, properties.map(({ uuid }) => uuid));
+  const visible = visibleDevices(ctx.host, count, (index) => uuidText(properties[index]));
   if (visible.length === 0) throw new HipError("hipErrorNoDevice", "HIP_VISIBLE_DEVICES names no device");
   return visible.map((index, id) => new Device(ctx.runtime, id, index as DeviceIndex, properties[index]));
 }

@@ -5,7 +5,7 @@ import { invalidValue, requirePointer } from "../error.ts";
 import * as c from "../../api/generated/constants.ts";
 import { hipDeviceProp_t, hipDeviceProp_tR0000, hipUUID, type hipDeviceArch_t } from "../generated/structs.ts";
 import type { Fields } from "../layout.ts";
-import type { DeviceProperties } from "./properties.ts";
+import { uuidBytes, type DeviceProperties } from "./properties.ts";
 
 function features(): Fields<hipDeviceArch_t> {
   return {
@@ -25,8 +25,8 @@ function features(): Fields<hipDeviceArch_t> {
   };
 }
 
-function uuidOf({ uuid }: DeviceProperties): hipUUID {
-  return { bytes: Uint8Array.from({ length: 16 }, (_, at) => parseInt(uuid.slice(2 * at, 2 * at + 2), 16)) };
+function uuidOf(properties: DeviceProperties): hipUUID {
+  return { bytes: uuidBytes(properties) };
 }
 
 /** Absent for an attribute that HIP does not answer. */

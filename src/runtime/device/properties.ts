@@ -112,3 +112,15 @@ export function deviceProperties(
   const version = { major: Number(digits.slice(0, -2)), minor: parseInt(digits.slice(-2, -1), 16) };
   return Object.assign(defaults(index), version, description, { gcnArchName: arch, warpSize: waveSize });
 }
+
+export function uuidBytes({ uuid }: DeviceProperties): Uint8Array {
+  const bytes = new Uint8Array(16);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = parseInt(uuid.slice(2 * at, 2 * at + 2), 16);
+  return bytes;
+}
+
+/** As tools print it: an AMD-style UUID is already text, and any other becomes hex digits. */
+export function uuidText(properties: DeviceProperties): string {
+  const bytes = uuidBytes(properties);
+  return bytes.every((byte) => byte > 0x20 && byte < 0x7f) ? String.fromCharCode(...bytes) : properties.uuid;
+}
