@@ -18,6 +18,7 @@
 #include <hip/detail/c_library.h>
 #include <hip/detail/cast_intrinsics.h>
 #include <hip/detail/integer_intrinsics.h>
+#include <hip/detail/lane_permutes.h>
 #include <hip/detail/synchronization.h>
 #include <hip/detail/warp.h>
 

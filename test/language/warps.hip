@@ -25,6 +25,15 @@ CASE(shuffles) {
   });
 }
 
+CASE(amd_permutes) {
+  onDevice([] __device__() {
+    const unsigned t = threadIdx.x, next = (__lane_id() + 1) % warpSize;
+    EXPECT(__hip_ds_bpermute(4 * next, __lane_id()) == next && __hip_ds_permutef(4 * next, next) == __lane_id());
+    EXPECT(__hip_ds_swizzle(t, 0x041f) == (t ^ 1));
+    EXPECT(__hip_move_dpp(t, 0x1b, 0xf, 0xf, false) == static_cast<int>(t ^ 3));
+  });
+}
+
 CASE(votes_in_a_partial_warp) {
   onDevice(1, warpSize + 5, [] __device__() {
     const unsigned long long present = threadIdx.x < warpSize ? everyLane : 31;
