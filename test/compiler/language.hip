@@ -188,3 +188,9 @@ CASE(empty_assembly_keeps_its_operands) {
   });
   CHECK_EQ(results[2], -8);
 }
+
+__managed__ int setBeforeMain = 1;
+__global__ void doubleIt() { setBeforeMain *= 2; }
+static const int seenBeforeMain = (doubleIt<<<1, 1>>>(), finish(), setBeforeMain);
+
+CASE(a_static_constructor_may_launch_a_kernel_of_its_file) { CHECK_EQ(seenBeforeMain, 2); }

@@ -3,6 +3,7 @@ import type { KernelInfo } from "../../api/code-object.ts";
 import { requireTool, tools } from "../../tools.ts";
 import { compileForCpu } from "../cpu/index.ts";
 import type { Remark } from "../cpu/options.ts";
+import { showStateToDebuggers } from "../debug/index.ts";
 import { demangle } from "../demangle.ts";
 import type { IrModule, PassHooks, SourceLocation } from "../llvm/index.ts";
 import { compileForPtx, NoPtxError } from "../ptx/index.ts";
@@ -63,6 +64,7 @@ export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, op
 
   const optLevel = options.optimize ? 3 : 0;
   const gpu = options.ptx && waveSize === 32 ? buildPtx(module.clone(), kernels, options) : undefined;
+  if (options.debugInfo && optLevel === 0) showStateToDebuggers(module);
   const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
   return {
     arch: architecture.name,

@@ -23,6 +23,8 @@ function targetFlags(architecture: Architecture): string[] {
     "-nogpuinc",
     "-nogpulib",
     "-fuse-cuid=none",
+    // With C++20's modules on, a precompiled header's host and device overloads are taken to clash.
+    ...["-Xclang", "-fno-cxx-modules"],
     "-D__ROSEHIP__=1",
     // Programs that see these pick inline assembly and matrix instructions.
     ...["__gfx1030__", "__GFX10__", "__gfx90a__", "__GFX9__"].map((macro) => `-U${macro}`),

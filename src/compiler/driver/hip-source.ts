@@ -1,5 +1,6 @@
 /** Builds one HIP source. */
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { registerKernelsFirst } from "./constructor-order.ts";
 import { fatBinaryObject } from "./data-object.ts";
 import { dependencyFlags } from "./dependencies.ts";
 import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
@@ -46,7 +47,11 @@ export class HipSource {
       if (!readFileSync(hostObject).includes(fatBinaryPrefix + this.id.suffix)) return [hostObject];
     }
     const device = relocatable ? this.toRelocatableObject() : this.toFatBinaryObject();
-    return [hostObject, (await this.both(device, host))[0]];
+    const [deviceObject] = await this.both(device, host);
+    const bytes = readFileSync(hostObject);
+    registerKernelsFirst(bytes);
+    writeFileSync(hostObject, bytes);
+    return [hostObject, deviceObject];
   }
 
   /** Lets clang write `output` itself, with the finished code object inside. `step` is `-c` or `-S`. */

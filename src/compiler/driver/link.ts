@@ -8,7 +8,7 @@ import type { Invocation } from "./invocation.ts";
 import { findUnits, linkDeviceCode, type Unit } from "./relocatable.ts";
 import { joinWords } from "./response-files.ts";
 import { writeOutput, type Scratch } from "./scratch.ts";
-import { findArchiver, findClang, findLinker, runTool } from "./tools.ts";
+import { findArchiver, findClang, findLinker, requireInstrumentationLibraries, runTool } from "./tools.ts";
 
 export async function mergeObjects(objects: readonly string[], output: string, scratch: Scratch): Promise<void> {
   let merged = objects[0];
@@ -67,6 +67,8 @@ async function unitsTaken(units: Unit[], line: readonly string[], invocation: In
 }
 
 export async function link(line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<void> {
+  const isInstrumented = /^(-fsanitize=|--?coverage|-fprofile-(arcs|(instr-)?generate))/;
+  if (invocation.linkFlags.some((flag) => isInstrumented.test(flag))) requireInstrumentationLibraries();
   const added: string[] = [];
   if (invocation.linksRuntime && !line.includes("-r")) {
     const units = findUnits(staticInputs(line));

@@ -17,9 +17,19 @@ export function findArchiver(): string {
   return requireTool({ name: "ar", debianPackage: "binutils", candidates: () => onPath("ar") });
 }
 
+function clangFolder(): string {
+  return join(dirname(realpathSync(findClang())), "../lib/clang/19");
+}
+
 /** The folder of clang's own headers. */
 export function findClangHeaders(): string {
-  return join(dirname(realpathSync(findClang())), "../lib/clang/19/include");
+  return join(clangFolder(), "include");
+}
+
+/** Sanitizers and profiling link libraries that clang's own package leaves out. */
+export function requireInstrumentationLibraries(): void {
+  const candidates = (): string[] => [join(clangFolder(), "lib")];
+  requireTool({ name: "clang's library for sanitizers and coverage", debianPackage: "libclang-rt-19-dev", candidates });
 }
 
 export interface RunOptions {

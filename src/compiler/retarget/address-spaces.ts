@@ -5,17 +5,13 @@
  * LLVM cannot change a value's type in place, and address spaces are in the types of allocas,
  * parameters, virtual tables and debug records alike. So this step works on the module's text.
  */
-import { bindLlvm, Out } from "../llvm/ffi.ts";
+import { bindLlvm } from "../llvm/ffi.ts";
+import { copyAttachedMetadata } from "../llvm/global-metadata.ts";
 import { addressSpaces, constPointerCast, IrModule, types, type Variable } from "../llvm/index.ts";
 
 const c = bindLlvm({
   LLVMGetUnnamedAddress: ["int", "ref"],
   LLVMSetUnnamedAddress: ["void", "ref", "int"],
-  LLVMGlobalCopyAllMetadata: ["ref", "ref", "out"],
-  LLVMValueMetadataEntriesGetKind: ["uint", "ref", "uint"],
-  LLVMValueMetadataEntriesGetMetadata: ["ref", "ref", "uint"],
-  LLVMDisposeValueMetadataEntries: ["void", "ref"],
-  LLVMGlobalSetMetadata: ["void", "ref", "uint", "ref"],
 });
 
 /** x86-64 and NVPTX agree on the layout of every type that device code has. */
@@ -41,16 +37,6 @@ function spaceOf(variable: Variable): number {
   return space === addressSpaces.constant && variable.isExternallyInitialized ? space : addressSpaces.global;
 }
 
-function copyMetadata(from: Variable, to: Variable): void {
-  const count = new Out();
-  const entries = c.LLVMGlobalCopyAllMetadata(from.ref, count.cell);
-  for (let index = 0; index < count.value; index++) {
-    const kind = c.LLVMValueMetadataEntriesGetKind(entries, index);
-    c.LLVMGlobalSetMetadata(to.ref, kind, c.LLVMValueMetadataEntriesGetMetadata(entries, index));
-  }
-  c.LLVMDisposeValueMetadataEntries(entries);
-}
-
 /** Replaces a variable by one in `space`, whose initial value may be of another type. */
 export function recreateVariable(old: Variable, space: number, initializer = old.initializer): void {
   const { name } = old;
@@ -61,7 +47,7 @@ export function recreateVariable(old: Variable, space: number, initializer = old
   made.isReadOnly = old.isReadOnly;
   made.isExternallyInitialized = old.isExternallyInitialized;
   c.LLVMSetUnnamedAddress(made.ref, c.LLVMGetUnnamedAddress(old.ref));
-  copyMetadata(old, made);
+  copyAttachedMetadata(old, made);
   old.replaceUsesWith(constPointerCast(made, old.type));
   old.erase();
   made.name = name;

@@ -1,27 +1,24 @@
 /** Clang turns `__builtin_amdgcn_workgroup_size_x` and its kin into loads from AMD's launch records. */
-import { Builder, Type, types, type Instruction, type IrModule, type Value } from "../llvm/index.ts";
+import { Builder, type Instruction, type IrModule, type Value } from "../llvm/index.ts";
 import type { RetargetPass } from "./job.ts";
+import { axes, idPrimitive } from "./primitives.ts";
 
 /** A field is the product of these primitives. */
 type Field = readonly string[];
 
-function axes(first: number, step: number, ...factors: string[]): [number, Field][] {
-  return ["x", "y", "z"].map((axis, index) => [first + index * step, factors.map((name) => `__rosehip_${name}_${axis}`)]);
+function perAxis(first: number, step: number, ...factors: string[]): [number, Field][] {
+  return axes.map((axis, index) => [first + index * step, factors.map((name) => `${name}_${axis}`)]);
 }
 
 /** Each record's fields, by offset. */
 const records = {
-  "llvm.amdgcn.dispatch.ptr": new Map([...axes(4, 2, "block_dim"), ...axes(12, 4, "block_dim", "grid_dim")]),
-  "llvm.amdgcn.implicitarg.ptr": new Map([...axes(0, 4, "grid_dim"), ...axes(12, 2, "block_dim")]),
+  "llvm.amdgcn.dispatch.ptr": new Map([...perAxis(4, 2, "block_dim"), ...perAxis(12, 4, "block_dim", "grid_dim")]),
+  "llvm.amdgcn.implicitarg.ptr": new Map([...perAxis(0, 4, "grid_dim"), ...perAxis(12, 2, "block_dim")]),
 };
 
 function readField(module: IrModule, field: Field, load: Instruction): Value {
   const builder = new Builder().before(load);
-  const factors = field.map((name): Value => {
-    const primitive = module.declare(name, Type.function(types.i32, []));
-    primitive.attributes().add("memory", 0).add("nounwind").add("willreturn");
-    return builder.call(primitive);
-  });
+  const factors = field.map((name): Value => builder.call(idPrimitive(module, name)));
   const product = factors.reduce((left, right) => builder.mul(left, right));
   return builder.resize(product, load.type);
 }

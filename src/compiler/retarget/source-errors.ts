@@ -4,7 +4,7 @@ import { root } from "../../root.ts";
 import { CompileError } from "../errors.ts";
 import { Instruction, type SourceLocation, type Value } from "../llvm/index.ts";
 
-function isInLibrary({ file }: SourceLocation): boolean {
+export function isLibraryFile(file: string): boolean {
   return file.startsWith(join(root, "include/")) || /^\/usr\/(include|lib)\//.test(file);
 }
 
@@ -19,7 +19,7 @@ function findUserLocation(culprit: Value): SourceLocation | undefined {
       continue;
     }
     const location = value.sourceLocation;
-    if (location && !isInLibrary(location)) return location;
+    if (location && !isLibraryFile(location.file)) return location;
     fallback ??= location;
     reached.add(value.block.parent);
   }

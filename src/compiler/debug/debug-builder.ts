@@ -1,0 +1,88 @@
+/** The part of LLVM's debug information that describes local variables. */
+import { bindLlvm, context, readText, type Ref } from "../llvm/ffi.ts";
+import { attachedMetadata } from "../llvm/global-metadata.ts";
+import { metadataKind, type Func, type Instruction, type IrModule, type Value, type Variable } from "../llvm/index.ts";
+
+const c = bindLlvm({
+  LLVMCreateDIBuilder: ["ref", "ref"],
+  LLVMDIBuilderCreateBasicType: ["ref", "ref", "text", "size", "u64", "uint", "int"],
+  LLVMDIBuilderCreateMemberType: ["ref", "ref", "ref", "text", "size", "ref", "uint", "u64", "uint", "u64", "int", "ref"],
+  LLVMDIBuilderCreateStructType: [
+    "ref", "ref", "ref", "text", "size", "ref", "uint", "u64", "uint", "int", "ref", "refs", "uint", "uint", "ref", "text",
+    "size",
+  ],
+  LLVMDIBuilderCreatePointerType: ["ref", "ref", "ref", "u64", "uint", "uint", "text", "size"],
+  LLVMDIBuilderCreateAutoVariable: ["ref", "ref", "ref", "text", "size", "ref", "uint", "ref", "int", "int", "uint"],
+  LLVMDIBuilderCreateExpression: ["ref", "ref", "refs", "size"],
+  LLVMDIBuilderCreateDebugLocation: ["ref", "ref", "uint", "uint", "ref", "ref"],
+  LLVMDIBuilderInsertDeclareRecordBefore: ["ref", "ref", "ref", "ref", "ref", "ref", "ref"],
+  LLVMDIGlobalVariableExpressionGetVariable: ["ref", "ref"],
+  LLVMDIScopeGetFile: ["ref", "ref"],
+  LLVMDIFileGetFilename: ["ref", "ref", "out"],
+  LLVMMetadataAsValue: ["ref", "ref", "ref"],
+  LLVMValueAsMetadata: ["ref", "ref"],
+  LLVMGetOperand: ["ref", "ref", "uint"],
+  LLVMGetMDString: ["ref", "ref", "out"],
+  LLVMReplaceMDNodeOperandWith: ["void", "ref", "uint", "ref"],
+});
+
+/** DWARF's numbers. */
+export const encodings = { float: 4, signed: 5, unsigned: 7 } as const;
+const dereference = 6;
+
+const variableOperands = { name: 1, type: 3 } as const;
+
+export interface DebugVariable {
+  readonly name: string;
+  readonly type: Ref;
+}
+
+export function fileOf(func: Func): string {
+  return readText((length) => c.LLVMDIFileGetFilename(c.LLVMDIScopeGetFile(func.subprogram), length));
+}
+
+/** Takes a variable's description away from it, so that a debugger finds no second variable of that name. */
+export function takeDescription(variable: Variable): DebugVariable | undefined {
+  const expression = attachedMetadata(variable).get(metadataKind("dbg"));
+  if (!expression) return undefined;
+  const node = c.LLVMMetadataAsValue(context(), c.LLVMDIGlobalVariableExpressionGetVariable(expression));
+  const name = readText((length) => c.LLVMGetMDString(c.LLVMGetOperand(node, variableOperands.name), length));
+  const type = c.LLVMValueAsMetadata(c.LLVMGetOperand(node, variableOperands.type));
+  c.LLVMReplaceMDNodeOperandWith(node, variableOperands.name, 0);
+  return { name, type };
+}
+
+export class DebugBuilder {
+  private readonly ref: Ref;
+
+  constructor(module: IrModule) {
+    this.ref = c.LLVMCreateDIBuilder(module.ref);
+  }
+
+  basicType(name: string, bits: number, encoding: number): Ref {
+    return c.LLVMDIBuilderCreateBasicType(this.ref, name, name.length, bits, encoding, 0);
+  }
+
+  pointerType(to: Ref): Ref {
+    return c.LLVMDIBuilderCreatePointerType(this.ref, to, 64, 0, 0, "", 0);
+  }
+
+  /** A struct whose fields all have the type `field`, of `bits` bits. */
+  structType(name: string, fieldNames: readonly string[], field: Ref, bits: number): Ref {
+    const members = fieldNames.map((each, index) =>
+      c.LLVMDIBuilderCreateMemberType(this.ref, 0, each, each.length, 0, 0, bits, 0, index * bits, 0, field),
+    );
+    const size = members.length * bits;
+    return c.LLVMDIBuilderCreateStructType(this.ref, 0, name, name.length, 0, 0, size, 0, 0, 0, members, members.length, 0, 0, "", 0);
+  }
+
+  /** Says that a variable of the whole function lives in `storage`, or where `storage` points if `isIndirect`. */
+  declare({ name, type }: DebugVariable, storage: Value, before: Instruction, isIndirect: boolean): void {
+    const scope = before.block.parent.subprogram;
+    const file = c.LLVMDIScopeGetFile(scope);
+    const variable = c.LLVMDIBuilderCreateAutoVariable(this.ref, scope, name, Buffer.byteLength(name), file, 0, type, 0, 0, 0);
+    const expression = c.LLVMDIBuilderCreateExpression(this.ref, [dereference], Number(isIndirect));
+    const location = c.LLVMDIBuilderCreateDebugLocation(context(), 0, 0, scope, 0);
+    c.LLVMDIBuilderInsertDeclareRecordBefore(this.ref, storage.ref, variable, expression, location, before.ref);
+  }
+}
