@@ -15,6 +15,8 @@
 #include "shared.h"
 #include "shim.h"
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_ignore_object(const void*);
+
 namespace rosehip::host {
 
 template <typename T>
@@ -103,7 +105,11 @@ struct Convert<T> {
 template <typename T>
 struct Convert<T*> {
   static T* from(JSValueConst value) { return reinterpret_cast<T*>(bitsOf(value)); }
-  static JSValue to(T* value) { return toJs(reinterpret_cast<uint64_t>(value)); }
+  static JSValue to(T* value) {
+    // LeakSanitizer cannot see a pointer that the core holds as a number.
+    if (__lsan_ignore_object) __lsan_ignore_object(value);
+    return toJs(reinterpret_cast<uint64_t>(value));
+  }
 };
 
 // Keeps an object alive for a blocking function.
