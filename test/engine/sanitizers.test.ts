@@ -26,8 +26,7 @@ describe.for(["thread", "address"])("-fsanitize=%s", (sanitizer) => {
       flags: ["-std=c++20", "-g1", `-fsanitize=${sanitizer}`, "-I.", "-pthread"],
       inputs: [...engineFiles, stress, "test/engine/native/rig.h"],
     });
-    // GCC 12's sanitizers cannot cope with the address randomisation of newer kernels.
-    const result = await run("setarch", ["-R", program], { env: { UNITS: String(units) } });
+    const result = await run(program, [], { env: { UNITS: String(units) } });
     expect(result.stderr).toBe("");
     expect(result.stdout.trim().split("\n")).toHaveLength(caseCount);
     expect(result.status).toBe(0);

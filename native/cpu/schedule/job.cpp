@@ -22,8 +22,10 @@ bool Job::open(Queue& queue, const Plan& plan) {
   const bool isSmall = !plan.isOrdered && grainTicks > 0 && grainTicks * grains < kWorthSharing;
   const float share = divideUp(grains, units.size());
   const auto grainsIn = [&](float ticks) { return uint32_t(std::clamp(ticks / grainTicks, 1.0f, share)); };
-  smallestChunk_.store(plan.isOrdered || grainTicks == 0 ? 1 : grainsIn(kShortestChunk), kRelaxed);
-  largestChunk_.store(plan.isOrdered ? 1 : grainTicks == 0 ? divideUp(share, 16) : grainsIn(kLongestChunk), kRelaxed);
+  // A small job's chunks matter only if the guess was wrong.
+  const bool trustsGuess = !plan.isOrdered && !isSmall && grainTicks > 0;
+  smallestChunk_.store(trustsGuess ? grainsIn(kShortestChunk) : 1, kRelaxed);
+  largestChunk_.store(trustsGuess ? grainsIn(kLongestChunk) : plan.isOrdered ? 1 : share / 16 + 1, kRelaxed);
 
   const bool hasOneRange = plan.isOrdered || isSmall;
   const uint32_t generation = this->generation() + 1;
@@ -61,6 +63,7 @@ Claim Job::claimOwn(const Claimant& claimant) {
 }
 
 Claim Job::steal(const Claimant& claimant) {
+  if (hasOneRange_.load(kRelaxed)) return claimOwn(claimant);
   uint32_t victim = claimant.unit == kAnyUnit ? 0 : claimant.unit;
   for (uint32_t tried = 0; tried < unitCount_; tried++) {
     if (++victim == unitCount_) victim = 0;
@@ -93,10 +96,7 @@ Claim Job::claimFrom(Range& range, const Claimant& claimant, bool isOwner) {
 
 uint32_t Job::chunkFor(Span span) const {
   const uint32_t left = span.end - span.begin;
-  if (isSmall_.load(kRelaxed)) {
-    // A sample first, and then growing chunks, so that a wrong guess shows while there is work left to share.
-    return std::min<uint32_t>(left, span.begin == 0 ? divideUp(left, 4 * unitCount_) : 4 * span.begin);
-  }
+  if (isSmall_.load(kRelaxed)) return span.begin == 0 ? divideUp(left, kSampleDivisor) : left;
   // Chunks shrink towards the end, so that threads finish together.
   return std::min(left, std::max(smallestChunk_.load(kRelaxed), std::min(left / 3, largestChunk_.load(kRelaxed))));
 }

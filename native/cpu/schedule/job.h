@@ -35,6 +35,9 @@ class Job {
   bool tryToReserve() { return !isReserved_.load(std::memory_order_relaxed) && !isReserved_.exchange(true); }
   // Gives false if the work looks too small to tell other threads about.
   bool open(Queue& queue, const Plan& plan);
+  // A small job starts with a sample, so that a wrong guess shows while there is work left to share.
+  static constexpr uint32_t kSampleDivisor = 8;
+  void treatAsLarge() { isSmall_.store(false, std::memory_order_relaxed); }
   // True if these grains were the last. The job is then free again, and the caller holds the queue.
   bool report(uint32_t grains, uint64_t spentTicks);
 

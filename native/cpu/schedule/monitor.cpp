@@ -66,6 +66,7 @@ void Monitor::watchJobs() {
     Stall& stall = jobStalls_[job];
     const uint64_t generation = job->generation();
     if (stall.state >> 32 == generation) scheduler_.units.noteHostAway();  // It is long enough to need every core.
+    job->treatAsLarge();
     scheduler_.announce(*job->mask(), unclaimed);
 
     // A job that somebody works on makes progress, however slowly.

@@ -205,7 +205,8 @@ Runner::Worked Runner::workOn(Job& job, bool isAnnounced, Queue*& finished) {
       }
       done += claim.grains;
       now = ticks();
-      if (!isAnnounced && now - arrival > 2 * kWorthSharing) {
+      if (!isAnnounced && done < job.grains() && now - arrival > 4 * kWorthSharing / Job::kSampleDivisor) {
+        job.treatAsLarge();
         scheduler_.announce(*queue.mask, UINT32_MAX);
         isAnnounced = true;
       }
