@@ -48,6 +48,8 @@ CASE(powers_and_roots) {
   STANDARD(pow(x, wholeExponent(y)), 2, 2);
   SAMPLE(float, 0, sqrt(x), sqrtl(x));
   STANDARD(cbrt(x), 1, 1);
+  STANDARD(hypot(x, y), 3, 2);
+  SAMPLE(float, 1, rcbrtf(x), 1 / cbrtl(x));
   SAMPLE(float, 2, rsqrtf(x), 1 / sqrtl(x));
   SAMPLE(double, 1, rsqrt(x), 1 / sqrtl(x));
 }
@@ -55,10 +57,41 @@ CASE(powers_and_roots) {
 CASE(trigonometry) {
   STANDARD(sin(x), 2, 2);
   STANDARD(cos(x), 2, 2);
+  STANDARD(tan(x), 4, 2);
   STANDARD(atan2(x, y), 3, 2);
 }
 
+CASE(inverse_and_hyperbolic_functions) {
+  STANDARD(asin(x), 2, 2);
+  STANDARD(acos(x), 2, 2);
+  STANDARD(atan(x), 2, 2);
+  STANDARD(sinh(x), 3, 2);
+  STANDARD(cosh(x), 2, 1);
+  STANDARD(asinh(x), 3, 2);
+  STANDARD(acosh(x), 4, 2);
+  STANDARD(atanh(x), 3, 2);
+}
+
+// Keeps a function away from its zeros and poles, near which only an absolute bound holds.
+template <class T> __host__ __device__ T within(T x, float least, float most) {
+  return x >= least && x <= most ? x : least;
+}
+
+CASE(special_functions) {
+  STANDARD(erfc(x), 4, 5);
+  STANDARD(tgamma(within(x, 0.01f, 30)), 5, 10);
+  STANDARD(lgamma(within(x, 3, 1e30f)), 6, 4);
+  SAMPLE(float, 5, normcdff(x), erfcl(-x / sqrtl(2)) / 2);
+  SAMPLE(float, 4, erfcxf(within(x, -9, 99)), erfcl(within(x, -9, 99)) * expl(powl(within(x, -9, 99), 2)));
+  SAMPLE(float, 4, erff(erfinvf(within(x, -0.9f, 0.9f))), within(x, -0.9f, 0.9f));
+  SAMPLE(float, 9, j0f(within(x, -2, 2)), j0l(within(x, -2, 2)));
+  SAMPLE(double, 12, yn(3, within(x, 0.1f, 3)), ynl(3, within(x, 0.1f, 3)));
+  SAMPLE(float, 2, sinpif(within(x, -0.9f, 0.9f)), sinl(M_PIl * within(x, -0.9f, 0.9f)));
+}
+
 CASE(exact_functions) {
+  STANDARD(remainder(x, y), 0, 0);
+  STANDARD(fdim(x, y), 0, 1);
   STANDARD(ldexp(x, wholeExponent(y)), 0, 0);
   STANDARD(fmod(x, y), 0, 0);
   STANDARD(round(x), 0, 0);

@@ -3,7 +3,6 @@
 #include <hip/detail/traits.h>
 
 // What HIP 6.3 lacks is a template, so that a program's own definition of it takes precedence.
-#define __ROSEHIP_STANDARD __ROSEHIP_DEVICE
 #define __ROSEHIP_EXTRA template <int = 0> __ROSEHIP_DEVICE
 
 #define __ROSEHIP_ATOMIC(KIND, T, name, operation, scope) \
@@ -19,31 +18,31 @@
     return expected;                                                                                            \
   }
 
-#define __ROSEHIP_IN_EACH_SCOPE(DEFINE, KIND, T, name, operation)      \
-  DEFINE(KIND, T, name, operation, __HIP_MEMORY_SCOPE_AGENT)           \
-  DEFINE(KIND, T, name##_system, operation, __HIP_MEMORY_SCOPE_SYSTEM) \
+#define __ROSEHIP_IN_EACH_SCOPE(DEFINE, T, name, operation)                        \
+  DEFINE(__ROSEHIP_DEVICE, T, name, operation, __HIP_MEMORY_SCOPE_AGENT)           \
+  DEFINE(__ROSEHIP_DEVICE, T, name##_system, operation, __HIP_MEMORY_SCOPE_SYSTEM) \
   DEFINE(__ROSEHIP_EXTRA, T, name##_block, operation, __HIP_MEMORY_SCOPE_WORKGROUP)
 
-#define __ROSEHIP_NUMBER_ATOMICS(KIND, T, negated)                           \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAdd, fetch_add)   \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_SUB, KIND, T, atomicSub, negated) \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicExch, exchange)   \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_CAS, KIND, T, atomicCAS, )
+#define __ROSEHIP_NUMBER_ATOMICS(T, negated)                           \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicAdd, fetch_add)   \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_SUB, T, atomicSub, negated) \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicExch, exchange)   \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC_CAS, T, atomicCAS, )
 
-#define __ROSEHIP_ORDER_ATOMICS(KIND, T)                                   \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicMin, fetch_min) \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicMax, fetch_max)
+#define __ROSEHIP_ORDER_ATOMICS(T)                                   \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicMin, fetch_min) \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicMax, fetch_max)
 
-#define __ROSEHIP_INTEGER_ATOMICS(KIND, T)                                     \
-  __ROSEHIP_NUMBER_ATOMICS(KIND, T, static_cast<T>(-__rosehip::bitsOf(value))) \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicAnd, fetch_and)     \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicOr, fetch_or)       \
-  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, KIND, T, atomicXor, fetch_xor)
+#define __ROSEHIP_INTEGER_ATOMICS(T)                                     \
+  __ROSEHIP_NUMBER_ATOMICS(T, static_cast<T>(-__rosehip::bitsOf(value))) \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicAnd, fetch_and)     \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicOr, fetch_or)       \
+  __ROSEHIP_IN_EACH_SCOPE(__ROSEHIP_ATOMIC, T, atomicXor, fetch_xor)
 
 // On AMD hardware the unsafe forms fail on fine-grained memory. Here every form works everywhere.
 #define __ROSEHIP_FLOAT_ATOMICS(T)                                                              \
-  __ROSEHIP_NUMBER_ATOMICS(__ROSEHIP_STANDARD, T, -value)                                       \
-  __ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, T)                                                \
+  __ROSEHIP_NUMBER_ATOMICS(T, -value)                                                           \
+  __ROSEHIP_ORDER_ATOMICS(T)                                                                    \
   __ROSEHIP_DEVICE T safeAtomicAdd(T* address, T value) { return atomicAdd(address, value); }   \
   __ROSEHIP_DEVICE T safeAtomicMin(T* address, T value) { return atomicMin(address, value); }   \
   __ROSEHIP_DEVICE T safeAtomicMax(T* address, T value) { return atomicMax(address, value); }   \
@@ -51,16 +50,15 @@
   __ROSEHIP_DEVICE T unsafeAtomicMin(T* address, T value) { return atomicMin(address, value); } \
   __ROSEHIP_DEVICE T unsafeAtomicMax(T* address, T value) { return atomicMax(address, value); }
 
-__ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_STANDARD, int)
-__ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_STANDARD, unsigned)
-__ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_STANDARD, unsigned long)
-__ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_STANDARD, unsigned long long)
-__ROSEHIP_INTEGER_ATOMICS(__ROSEHIP_EXTRA, long long)
-__ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, int)
-__ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, unsigned)
-__ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, unsigned long)
-__ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, unsigned long long)
-__ROSEHIP_ORDER_ATOMICS(__ROSEHIP_STANDARD, long long)
+__ROSEHIP_INTEGER_ATOMICS(int)
+__ROSEHIP_INTEGER_ATOMICS(unsigned)
+__ROSEHIP_INTEGER_ATOMICS(unsigned long)
+__ROSEHIP_INTEGER_ATOMICS(unsigned long long)
+__ROSEHIP_ORDER_ATOMICS(int)
+__ROSEHIP_ORDER_ATOMICS(unsigned)
+__ROSEHIP_ORDER_ATOMICS(unsigned long)
+__ROSEHIP_ORDER_ATOMICS(unsigned long long)
+__ROSEHIP_ORDER_ATOMICS(long long)
 __ROSEHIP_FLOAT_ATOMICS(float)
 __ROSEHIP_FLOAT_ATOMICS(double)
 __ROSEHIP_ATOMIC_CAS(__ROSEHIP_EXTRA, unsigned short, atomicCAS, , __HIP_MEMORY_SCOPE_AGENT)
@@ -73,13 +71,12 @@ __ROSEHIP_ATOMIC_CAS(__ROSEHIP_EXTRA, unsigned short, atomicCAS, , __HIP_MEMORY_
     return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, scope); \
   }
 
-__ROSEHIP_WRAPPING_ATOMICS(__ROSEHIP_STANDARD, , "agent")
+__ROSEHIP_WRAPPING_ATOMICS(__ROSEHIP_DEVICE, , "agent")
 __ROSEHIP_WRAPPING_ATOMICS(__ROSEHIP_EXTRA, _system, "")
 __ROSEHIP_WRAPPING_ATOMICS(__ROSEHIP_EXTRA, _block, "workgroup")
 
 __ROSEHIP_DEVICE void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
 
-#undef __ROSEHIP_STANDARD
 #undef __ROSEHIP_EXTRA
 #undef __ROSEHIP_ATOMIC
 #undef __ROSEHIP_ATOMIC_SUB
