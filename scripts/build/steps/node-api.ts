@@ -1,0 +1,42 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { run } from "../../process.ts";
+import { compileNative } from "../native.ts";
+import { command, cxx, filesUnder, task, type Step } from "../tasks.ts";
+
+const folder = "lib/rosehip/node";
+const entryPoints = ["src/node/index.ts", "src/node/hip.ts"];
+
+async function linkSupport(): Promise<void> {
+  const objects = await Promise.all(filesUnder("native/node", /\.cpp$/).map((source) => compileNative(source)));
+  // Streams may still call it after the worker that loaded it has ended.
+  const flags = ["-shared", "-fuse-ld=lld", "-pthread", "-Wl,-znodelete,-zdefs"];
+  await command("lib/rosehip/libnode-support.so", objects, [cxx, ...flags, ...objects]);
+}
+
+/** The two entry points share a chunk, so that they share their classes and their bindings. */
+async function bundle(): Promise<string[]> {
+  const options = { platform: "node", format: "esm", target: "node20", packages: "external" } as const;
+  const outputs = { outdir: folder, splitting: true, chunkNames: "shared", metafile: true } as const;
+  return Object.keys((await build({ ...options, ...outputs, entryPoints, bundle: true, keepNames: true })).metafile.inputs);
+}
+
+async function declare(): Promise<void> {
+  rmSync(`${folder}/types`, { recursive: true, force: true });
+  await run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "src/node/tsconfig.types.json"]);
+}
+
+/** Builds the Node API: its modules, their declarations and their native support. */
+export default {
+  after: ["generate"],
+  async run() {
+    const stamp = async (temporary: string) => {
+      const inputs = await bundle();
+      await declare();
+      writeFileSync(temporary, "");
+      // Those are written again by every run of the generators, but change only with these.
+      return [...inputs.filter((path) => !path.includes("/generated/")), "src/generate/outputs/node-bindings.ts"];
+    };
+    await Promise.all([linkSupport(), task({ output: `${folder}/.built`, inputs: entryPoints, make: stamp })]);
+  },
+} satisfies Step;

@@ -1,0 +1,155 @@
+/** Turns JavaScript values into the bytes of a type, and back. A value that does not fit is refused. */
+import { constants } from "node:buffer";
+import { describe, requireInteger } from "./error.ts";
+import { fromHalf, toHalf } from "./half.ts";
+import { requireDataType, type DataType, type Host, type Input, type ScalarName, type Value } from "./types.ts";
+
+export type Writer = (view: DataView, at: number, value: unknown) => void;
+
+interface ScalarCodec {
+  readonly Host: new (buffer: ArrayBufferLike, byteOffset: number, length: number) => ArrayBufferView;
+  read(view: DataView, at: number): unknown;
+  /** `name` says which value it is, for a message. */
+  writer(name: string): Writer;
+}
+
+function integer(width: "8" | "16" | "32", isSigned: boolean, Host: ScalarCodec["Host"]): ScalarCodec {
+  const type = `${isSigned ? "Int" : "Uint"}${width}` as const;
+  const [get, set] = [DataView.prototype[`get${type}`], DataView.prototype[`set${type}`]];
+  const least = isSigned ? -(2 ** (Number(width) - 1)) : 0;
+  const most = least + 2 ** Number(width) - 1;
+  return {
+    Host,
+    read: (view, at) => get.call(view, at, true),
+    writer: (name) => (view, at, value) => set.call(view, at, requireInteger(value as number, name, least, most), true),
+  };
+}
+
+function wideInteger(isSigned: boolean): ScalarCodec {
+  const wrap = isSigned ? BigInt.asIntN : BigInt.asUintN;
+  return {
+    Host: isSigned ? BigInt64Array : BigUint64Array,
+    read: (view, at) => wrap(64, view.getBigUint64(at, true)),
+    writer: (name) => (view, at, value) => {
+      const exact = Number.isSafeInteger(value) ? BigInt(value as number) : value;
+      if (typeof exact !== "bigint") throw new TypeError(`${name} must be a bigint or a safe integer, not ${describe(value)}`);
+      if (wrap(64, exact) !== exact) throw new RangeError(`${name} is ${exact}, which does not fit its 64 bits`);
+      view.setBigUint64(at, exact, true);
+    },
+  };
+}
+
+function typed<T>(type: "number" | "boolean", set: (view: DataView, at: number, value: T) => void): ScalarCodec["writer"] {
+  return (name) => (view, at, value) => {
+    if (typeof value !== type) throw new TypeError(`${name} must be a ${type}, not ${describe(value)}`);
+    set(view, at, value as T);
+  };
+}
+
+const scalars: Record<ScalarName, ScalarCodec> = {
+  bool: {
+    Host: Uint8Array,
+    read: (view, at) => view.getUint8(at) !== 0,
+    writer: typed<boolean>("boolean", (view, at, value) => view.setUint8(at, Number(value))),
+  },
+  i8: integer("8", true, Int8Array),
+  u8: integer("8", false, Uint8Array),
+  i16: integer("16", true, Int16Array),
+  u16: integer("16", false, Uint16Array),
+  i32: integer("32", true, Int32Array),
+  u32: integer("32", false, Uint32Array),
+  i64: wideInteger(true),
+  u64: wideInteger(false),
+  f16: {
+    Host: Uint16Array,
+    read: (view, at) => fromHalf(view.getUint16(at, true)),
+    writer: typed<number>("number", (view, at, value) => view.setUint16(at, toHalf(value), true)),
+  },
+  f32: {
+    Host: Float32Array,
+    read: (view, at) => view.getFloat32(at, true),
+    writer: typed<number>("number", (view, at, value) => view.setFloat32(at, value, true)),
+  },
+  f64: {
+    Host: Float64Array,
+    read: (view, at) => view.getFloat64(at, true),
+    writer: typed<number>("number", (view, at, value) => view.setFloat64(at, value, true)),
+  },
+};
+
+export function writerFor(type: DataType, name: string): Writer {
+  if (type.kind === "scalar") return scalars[type.name].writer(name);
+  if (type.kind === "struct") {
+    const writers = Object.entries(type.fields).map(([key, field]) => [key, writerFor(field, `${key} of ${name}`)] as const);
+    return (view, at, value) => {
+      if (typeof value !== "object" || !value) throw new TypeError(`${name} must be an object, not ${describe(value)}`);
+      for (const [key, write] of writers) write(view, at + type.offsets[key], (value as Record<string, unknown>)[key]);
+    };
+  }
+  const write = writerFor(type.element, `each part of ${name}`);
+  return (view, at, value) => {
+    const parts = value as ArrayLike<unknown> | undefined;
+    if (parts?.length !== type.length) throw new TypeError(`${name} must be an array of ${type.length}, not ${describe(value)}`);
+    for (let index = 0; index < type.length; index++) write(view, at + index * type.element.size, parts[index]);
+  };
+}
+
+function read(type: DataType, view: DataView, at: number): unknown {
+  if (type.kind === "scalar") return scalars[type.name].read(view, at);
+  if (type.kind === "struct") {
+    const fields = Object.entries(type.fields);
+    return Object.fromEntries(fields.map(([key, field]) => [key, read(field, view, at + type.offsets[key])]));
+  }
+  return Array.from({ length: type.length }, (_, index) => read(type.element, view, at + index * type.element.size));
+}
+
+function hostScalar(type: DataType): { name: ScalarName; size: number } {
+  if (type.kind === "struct") return { name: "u8", size: 1 };
+  return type.kind === "scalar" ? type : hostScalar(type.element);
+}
+
+export function requireHostSize(bytes: number): void {
+  if (bytes <= constants.MAX_LENGTH) return;
+  throw new RangeError(`${bytes} bytes are more than the ${constants.MAX_LENGTH} that a typed array can hold`);
+}
+
+/** Shows bytes as the typed array for a type. */
+export function hostView<T extends DataType>(type: T, buffer: ArrayBufferLike, offset: number, bytes: number): Host<T> {
+  const { name, size } = hostScalar(type);
+  return new scalars[name].Host(buffer, offset, bytes / size) as Host<T>;
+}
+
+/** The bytes of a typed array, which must be the type's own and hold whole elements. */
+export function bytesOf(type: DataType, data: ArrayBufferView): Uint8Array {
+  const expected = scalars[hostScalar(type).name].Host.name;
+  // The tag, unlike `instanceof`, also holds for an array from another realm.
+  if (!ArrayBuffer.isView(data) || (data as Uint8Array)[Symbol.toStringTag] !== expected) {
+    throw new TypeError(`elements of ${type.name} are held in a ${expected}, not in ${describe(data)}`);
+  }
+  if (data.byteLength % type.size !== 0) throw new RangeError(`${data.byteLength} bytes are no whole number of ${type.name}`);
+  return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+}
+
+/** Elements as their typed array, or as a list of values. */
+export type Elements<T> = Host<T> | readonly Input<T>[];
+
+export function toBytes<T extends DataType>(type: T, data: Elements<T>): Uint8Array {
+  return bytesOf(type, Array.isArray(data) ? pack(type, data) : (data as ArrayBufferView));
+}
+
+/** Lays values out as a device holds them. */
+export function pack<T extends DataType>(type: T, values: readonly Input<T>[]): Host<T> {
+  requireDataType(type, "the type");
+  const view = new DataView(new ArrayBuffer(values.length * type.size));
+  const write = writerFor(type, "an element");
+  for (let index = 0; index < values.length; index++) write(view, index * type.size, values[index]);
+  return hostView(type, view.buffer, 0, view.byteLength);
+}
+
+/** Reads the values out of a typed array: numbers for halves, arrays for vectors, objects for structs. */
+export function unpack<T extends DataType>(type: T, data: Host<T>): Value<T>[] {
+  requireDataType(type, "the type");
+  const { buffer, byteOffset, byteLength } = bytesOf(type, data);
+  const view = new DataView(buffer, byteOffset, byteLength);
+  return Array.from({ length: byteLength / type.size }, (_, index) => read(type, view, index * type.size) as Value<T>);
+}

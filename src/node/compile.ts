@@ -1,0 +1,90 @@
+/** Compiles a kernel in the process that serves hiprtc, unless its answer is in that process's disk cache. */
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { findCachedAnswer } from "../compiler/rtc/answer-cache.ts";
+import { encodeMessage, Message, type Field } from "../compiler/rtc/message.ts";
+import { root } from "../root.ts";
+import { CompileError, describe } from "./error.ts";
+import type { WaitOptions } from "./timeline.ts";
+import { requireDataType, type ParamType } from "./types.ts";
+
+export type CompileOptions<Params extends readonly ParamType[] = readonly ParamType[]> = WaitOptions & {
+  /** The kernel as C++ names it, such as "scale" or "math::sum<float, 256>". */
+  readonly name: string;
+  /** The kernel's parameters. Compiling fails unless they are these. */
+  readonly params: Params;
+  /** Flags for the compiler, such as "-DTILE=16". */
+  readonly flags?: readonly string[];
+} & ({ readonly source: string; readonly file?: undefined } | { readonly file: string | URL; readonly source?: undefined });
+
+export interface Compiled {
+  readonly code: Buffer;
+  readonly symbol: string;
+  readonly warnings: string;
+}
+
+/** A `Shape` of declared_parameters.h. */
+function shapeOf(param: ParamType): string {
+  const type = param.kind === "pointer" ? param.element : param;
+  const scalar = type.kind === "vector" ? type.element : type;
+  const kind = scalar.kind === "scalar" ? scalar.name[0] : "s";
+  return `{${param.kind === "pointer"}, '${kind}', ${type.size}, ${type.kind === "vector" ? type.length : 1}}`;
+}
+
+function parameterChecks(name: string, params: readonly ParamType[]): string {
+  const actual = `rosehip_detail::Parameters<decltype(&${name})>`;
+  const assert = (condition: string, message: string) => `static_assert(${condition}, ${JSON.stringify(message)});`;
+  return [
+    "",
+    "#include <hip/detail/declared_parameters.h>",
+    '#line 1 "params"',
+    assert(`${actual}::count == ${params.length}`, `params lists ${params.length}, which is not as many as the kernel has`),
+    ...params.map((param, index) =>
+      assert(`${actual}::accept(${index}, ${shapeOf(param)})`, `params[${index}] is ${param.name}, unlike the kernel's`),
+    ),
+  ].join("\n");
+}
+
+function requestFor({ name, params, flags = [], source, file }: CompileOptions): Buffer {
+  if (typeof name !== "string" || name === "") throw new TypeError(`name must name a kernel, not ${describe(name)}`);
+  if (!Array.isArray(params)) throw new TypeError(`params must be an array of types, not ${describe(params)}`);
+  params.forEach((param, index) => requireDataType(param?.kind === "pointer" ? param.element : param, `params[${index}]`));
+  if ((typeof source === "string") === (file !== undefined)) throw new TypeError("give either source or file");
+
+  const path = file === undefined ? undefined : resolve(file instanceof URL ? fileURLToPath(file) : file);
+  const text = path === undefined ? Buffer.from(source!) : readFileSync(path);
+  const options = [...(path === undefined ? [] : [`-I${dirname(path)}`]), ...flags];
+  return encodeMessage([
+    ["source", Buffer.concat([text, Buffer.from(`\n${parameterChecks(name, params)}`)])],
+    ["name", path === undefined ? "source.hip" : basename(path)],
+    ["expression", name],
+    ...options.map((option): Field => ["option", option]),
+  ]);
+}
+
+async function askCompiler(request: Buffer, signal?: AbortSignal): Promise<Buffer> {
+  // The program's own options, such as --inspect, are not meant for the compiler.
+  const env = { ...process.env, NODE_OPTIONS: "" };
+  const script = join(root, "lib/rosehip/hiprtc.mjs");
+  const child = spawn(process.execPath, [script], { stdio: ["pipe", "ignore", "pipe", "pipe"], env, signal });
+  const failure = new Promise<never>((_, reject) => child.on("error", (error) => reject(signal?.reason ?? error)));
+  // A compiler that has died is noticed by its missing answer.
+  child.stdin!.on("error", () => {}).end(request);
+  const outputs = Promise.all([buffer(child.stdio[3] as Readable), buffer(child.stderr!)]);
+  const [answer, chatter] = await Promise.race([outputs, failure]);
+  return Buffer.concat([answer, encodeMessage([["log", chatter]])]);
+}
+
+export async function compile(options: CompileOptions): Promise<Compiled> {
+  options.signal?.throwIfAborted();
+  const request = requestFor(options);
+  const answer = new Message(findCachedAnswer(request) ?? (await askCompiler(request, options.signal)));
+  const log = answer.texts("log").join("");
+  const [code] = answer.all("code");
+  if (!code || answer.all("done").length === 0) throw new CompileError(options.name, log);
+  return { code, symbol: answer.texts("lowered")[0], warnings: log };
+}

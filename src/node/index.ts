@@ -1,0 +1,15 @@
+/** `rosehip`: typed kernels, arrays, streams and graphs. */
+export { DeviceArray, HostArray, type SharedArray, type SharedHostArray } from "./array.ts";
+export { pack, unpack, type Elements } from "./codec.ts";
+export type { CompileOptions } from "./compile.ts";
+export { adopt, countDevices, Device, openDevice, type EventOptions, type StreamOptions } from "./device.ts";
+export { CompileError, HipError } from "./error.ts";
+export { DeviceEvent, type SharedEvent } from "./event.ts";
+export { Graph } from "./graph.ts";
+export { Kernel, type Argument, type Arguments, type Dimensions, type LaunchConfig } from "./kernel.ts";
+export type { MemoryKind } from "./memory.ts";
+export { Stream, type SharedStream } from "./stream.ts";
+export type { WaitOptions } from "./timeline.ts";
+export { array, bool, f16, f32, f64, i8, i16, i32, i64, ptr, struct, u8, u16, u32, u64, vec } from "./types.ts";
+export type { Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from "./types.ts";
+export type { DataType, FixedArray, Host, Input, ParamType, Ptr, Scalar, Struct, Value, Vector } from "./types.ts";

@@ -1,0 +1,93 @@
+/** Binds the library's functions through koffi, from the API table, each on its first call. */
+import { join } from "node:path";
+import koffi, { type LibraryHandle, type TypeObject } from "koffi";
+import { functions, rtcFunctions } from "../api/functions/index.ts";
+import { typeOf, type CType, type RecordType, type Scalar } from "../api/layout.ts";
+import type { HandleKind, Param } from "../api/schema.ts";
+import { root } from "../root.ts";
+
+/** An address. */
+export type Pointer = bigint | null;
+/** The library gives a number wherever that is exact. */
+export type Int64 = number | bigint;
+export type Handle<Kind extends HandleKind> = bigint & { readonly handle?: Kind };
+/** Where a function writes a value: an array of one element, or memory of the value's size. */
+export type Out<T> = [T] | ArrayBufferView | null;
+/** A struct's fields. Those that are left out are zero. Give one member of a union. */
+export type Fields<T> = T extends bigint | ArrayLike<unknown>
+  ? T
+  : T extends object
+    ? { -readonly [Name in keyof T]?: Fields<T[Name]> }
+    : T;
+
+const scalarNames: Record<Scalar, string> = {
+  bool: "bool",
+  i8: "char",
+  u8: "uint8_t",
+  i16: "int16_t",
+  u16: "uint16_t",
+  i32: "int32_t",
+  u32: "uint32_t",
+  i64: "int64_t",
+  u64: "uint64_t",
+  f32: "float",
+  f64: "double",
+};
+
+const libraries = new Map<string, LibraryHandle>();
+
+/** `path` is under lib/. */
+export function library(path = "libamdhip64.so.6"): LibraryHandle {
+  const loaded = libraries.get(path) ?? koffi.load(join(root, "lib", path));
+  libraries.set(path, loaded);
+  return loaded;
+}
+
+/** The address of an exported function. */
+export function addressOf(name: string, path?: string): bigint {
+  return koffi.address(library(path).symbol(name, "void"));
+}
+
+function recordType({ kind, fields }: RecordType): TypeObject {
+  if (fields.some(({ bits }) => bits)) return koffi.struct({ bits: "uint32_t" });
+  const members = Object.fromEntries(fields.map(({ name, type }) => [name, koffiType(type)]));
+  return kind === "union" ? koffi.union(members) : koffi.struct(members);
+}
+
+function koffiType(type: CType): TypeObject | string {
+  switch (type.kind) {
+    case "void":
+      return "void";
+    case "scalar":
+      return scalarNames[type.scalar];
+    case "enum":
+      return "int32_t";
+    case "array":
+      return koffi.array(koffiType(type.of), type.length);
+    case "struct":
+    case "union":
+      return recordType(type);
+    default:
+      return "void *";
+  }
+}
+
+function valueType(spelling: string): TypeObject | string {
+  return spelling === "const char*" ? "str" : koffiType(typeOf(spelling));
+}
+
+function paramType({ type, direction }: Param): TypeObject | string | ReturnType<typeof koffi.out> {
+  if (direction === "value") return valueType(type);
+  const pointer = koffi.pointer(valueType(type.slice(0, -1)));
+  return direction === "in" ? pointer : koffi[direction](pointer);
+}
+
+export function bind<Signature>(name: string): Signature {
+  let bound: ((...args: unknown[]) => unknown) | undefined;
+  const load = () => {
+    const entry = [...functions, ...rtcFunctions].find((candidate) => candidate.name === name)!;
+    const from = library(entry.header === "hiprtc.h" ? "libhiprtc.so.6" : undefined);
+    return from.func(entry.symbol ?? name, valueType(entry.returns), entry.params.map(paramType));
+  };
+  return ((...args: unknown[]) => (bound ??= load())(...args)) as Signature;
+}

@@ -1,0 +1,33 @@
+import type { Claim } from "./lifetime.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** This thread's side of a capture: the streams in it, and what its work uses. */
+export class Recording {
+  isOpen = true;
+  private readonly timelines: Timeline[] = [];
+  private readonly claims = new Set<Claim>();
+
+  constructor(readonly origin: Timeline) {
+    this.include(origin);
+  }
+
+  include(timeline: Timeline): void {
+    timeline.recording = this;
+    this.timelines.push(timeline);
+  }
+
+  hold(claim: Claim): void {
+    if (!this.claims.has(claim)) claim.hold();
+    this.claims.add(claim);
+  }
+
+  close(): void {
+    this.isOpen = false;
+    for (const timeline of this.timelines.splice(0)) timeline.recording = undefined;
+  }
+
+  releaseAll(): void {
+    for (const claim of this.claims) void claim.release();
+    this.claims.clear();
+  }
+}

@@ -1,0 +1,227 @@
+import * as constants from "../api/generated/constants.ts";
+import { bytesFor, DeviceArray, requireArray } from "./array.ts";
+import { toBytes, type Elements } from "./codec.ts";
+import { check, describe, HipError } from "./error.ts";
+import { DeviceEvent } from "./event.ts";
+import * as hip from "./generated/functions.ts";
+import { abandonCapture, finishCapture, Graph } from "./graph.ts";
+import { Kernel, type Arguments, type LaunchConfig } from "./kernel.ts";
+import { Claim, Resource } from "./lifetime.ts";
+import { allocateOnDevice } from "./memory.ts";
+import { outInteger } from "./outputs.ts";
+import { Recording } from "./recording.ts";
+import { support } from "./support.ts";
+import { waitFor, type Timeline, type WaitOptions } from "./timeline.ts";
+import * as transfers from "./transfers.ts";
+import { requireDataType, type DataType, type Host, type Input, type ParamType } from "./types.ts";
+
+/** What `share()` gives, to send to another thread's `adopt`. */
+export interface SharedStream {
+  readonly shared: "stream";
+  readonly id: number;
+  readonly deviceId: number;
+  readonly handle: bigint;
+}
+
+function requireInstance(value: unknown, Kind: abstract new (...args: never[]) => object): void {
+  if (!(value instanceof Kind)) throw new TypeError(`expected a ${Kind.name}, not ${describe(value)}`);
+}
+
+/** A queue of work that runs in order. Queuing returns at once, and only waiting needs `await`. */
+export class Stream extends Resource implements AsyncDisposable {
+  readonly #timeline: Timeline;
+
+  /** @internal */
+  constructor(timeline: Timeline, sharedId?: number) {
+    const { handle } = timeline;
+    const disposal = {
+      leave: () => void (timeline.isOpen = false),
+      // A free in stream order has no marker, and destroying would wait for it.
+      destroy: () => support().destroyInBackground("hipStreamDestroy", handle),
+    };
+    super(sharedId ? Claim.ownToo(sharedId, disposal) : Claim.own("hipStreamDestroy", handle, disposal));
+    this.claim.noteUse(timeline);
+    timeline.isShared = this.claim.isShared;
+    this.#timeline = timeline;
+  }
+
+  /** The `hipStream_t`, for `rosehip/hip`. */
+  get handle(): bigint {
+    return this.#open.handle;
+  }
+
+  get deviceId(): number {
+    return this.#timeline.site.id;
+  }
+
+  /** The compute units that may run its kernels. */
+  get computeUnits(): number[] {
+    const attribute = constants.hipDeviceAttributeMultiprocessorCount;
+    const count = outInteger((out) => hip.hipDeviceGetAttribute(out, attribute, this.deviceId));
+    const mask = new Uint32Array(Math.ceil(count / 32));
+    this.#open.site.run(() => check(hip.hipExtStreamGetCUMask(this.handle, mask.length, mask)));
+    return Array.from({ length: count }, (_, unit) => unit).filter((unit) => (mask[unit >> 5] >>> (unit & 31)) & 1);
+  }
+
+  /** Allocates from the device's pool, in stream order. The elements are not initialised. */
+  alloc<T extends DataType>(type: T, length: number): DeviceArray<T> {
+    const bytes = bytesFor(type, length);
+    return new DeviceArray(allocateOnDevice(this.#outsideCapture("allocate"), bytes), type, length);
+  }
+
+  /** Allocates an array and writes the data to it. */
+  upload<T extends DataType>(type: T, data: NoInfer<Elements<T>>): DeviceArray<T> {
+    requireDataType(type, "the type");
+    const bytes = toBytes(type, data);
+    const array = this.alloc(type, bytes.length / type.size);
+    transfers.write(this.#open, array, bytes);
+    return array;
+  }
+
+  /** Queues a copy of the data as it is now, which must be as long as the array. */
+  write<T extends DataType>(array: DeviceArray<T>, data: NoInfer<Elements<T>>): void {
+    transfers.write(this.#open, requireArray(array, "the destination"), toBytes(array.type, data));
+  }
+
+  /** Gives the array's elements as they are after the work so far, in a new typed array or in `into`. */
+  async read<T extends DataType>(
+    array: DeviceArray<T>,
+    options: WaitOptions & { into?: NoInfer<Host<T>> } = {},
+  ): Promise<Host<T>> {
+    return (await transfers.read(this.#outsideCapture("read"), array, options)) as Host<T>;
+  }
+
+  /** Queues a copy between arrays of the same type and length, on any devices. */
+  copy<T extends DataType>(to: DeviceArray<T>, from: DeviceArray<NoInfer<T>>): void {
+    transfers.copy(this.#open, to, from);
+  }
+
+  fill<T extends DataType>(array: DeviceArray<T>, value: NoInfer<Input<T>>): void {
+    transfers.fill(this.#open, array, value);
+  }
+
+  launch<Params extends readonly ParamType[]>(
+    kernel: Kernel<Params>,
+    config: LaunchConfig,
+    ...args: NoInfer<Arguments<Params>>
+  ): void {
+    const timeline = this.#open;
+    requireInstance(kernel, Kernel);
+    kernel.enqueue(timeline, config, args);
+    timeline.advance();
+  }
+
+  /** Points the event at the end of the work so far. */
+  record(event: DeviceEvent): void {
+    requireInstance(event, DeviceEvent);
+    check(hip.hipEventRecord(event.handle, this.handle));
+    event.recording = this.#timeline.recording;
+  }
+
+  /** Holds later work until the event's latest record is reached. If that was captured, this stream joins the capture. */
+  wait(event: DeviceEvent): void {
+    const timeline = this.#open;
+    requireInstance(event, DeviceEvent);
+    const joins = event.recording?.isOpen && !timeline.recording;
+    if (joins) void timeline.finished();
+    check(hip.hipStreamWaitEvent(timeline.handle, event.handle, 0));
+    if (joins) event.recording!.include(timeline);
+    timeline.isShared ||= event.claim.isShared;
+    timeline.advance();
+  }
+
+  /**
+   * Calls a function on this thread's event loop after the work so far. Later work waits until it
+   * has returned, and its promise has settled. What it throws is an unhandled rejection.
+   */
+  addCallback(callback: () => unknown): void {
+    const timeline = this.#open;
+    if (typeof callback !== "function") throw new TypeError(`expected a function, not ${describe(callback)}`);
+    const data = support().listen((resume) => void Promise.resolve().then(callback).finally(resume));
+    const claim = new Claim(undefined, { destroy: () => support().stopListening(data) });
+    try {
+      timeline.use(claim);
+      check(hip.hipLaunchHostFunc(timeline.handle, support().pause, data));
+      timeline.advance();
+    } finally {
+      void claim.release();
+    }
+  }
+
+  /** Waits for the work so far. It rejects if a kernel on the device has faulted. */
+  async synchronize(options: WaitOptions = {}): Promise<void> {
+    await waitFor(this.#outsideCapture("wait").drained(), options);
+  }
+
+  /** From now on, work goes into a graph and does not run. */
+  beginCapture(): void {
+    const timeline = this.#open;
+    void timeline.finished();
+    check(hip.hipStreamBeginCapture(timeline.handle, constants.hipStreamCaptureModeRelaxed));
+    new Recording(timeline);
+  }
+
+  endCapture(): Graph {
+    const timeline = this.#open;
+    if (timeline.recording?.origin === timeline) return finishCapture(timeline.recording);
+    throw new HipError("hipErrorIllegalState", "this thread has begun no capture on the stream");
+  }
+
+  /** Captures the work that `queue` adds before it returns. */
+  capture(queue: () => void): Graph {
+    this.beginCapture();
+    try {
+      const result: unknown = queue();
+      if (result instanceof Promise) throw new TypeError("capture takes no async function: use beginCapture and endCapture");
+    } catch (error) {
+      this.#abandonCapture();
+      throw error;
+    }
+    return this.endCapture();
+  }
+
+  /** Queues a run of the graph. */
+  replay(graph: Graph): void {
+    const timeline = this.#outsideCapture("replay a graph");
+    requireInstance(graph, Graph);
+    timeline.use(graph.claim);
+    check(hip.hipGraphLaunch(graph.handle, timeline.handle));
+    timeline.advance();
+  }
+
+  share(): SharedStream {
+    this.claim.isShared = this.#open.isShared = true;
+    return { shared: "stream", id: this.claim.id!, deviceId: this.deviceId, handle: this.handle };
+  }
+
+  /** Queued work still runs. The promise settles after it, and never rejects. */
+  override async dispose(): Promise<void> {
+    this.#abandonCapture();
+    const finished = this.#timeline.finished(true);
+    super.dispose();
+    await finished;
+  }
+
+  /** Unlike `dispose`, this rejects if a kernel has faulted. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.isDisposed) return;
+    this.#abandonCapture();
+    const finished = this.#timeline.finished(true);
+    super.dispose();
+    await waitFor(finished, {});
+  }
+
+  get #open(): Timeline {
+    return this.claim && this.#timeline;
+  }
+
+  #outsideCapture(action: string): Timeline {
+    if (!this.#open.isCapturing) return this.#timeline;
+    throw new HipError("hipErrorStreamCaptureUnsupported", `a stream cannot ${action} while it is capturing`);
+  }
+
+  #abandonCapture(): void {
+    const { recording } = this.#timeline;
+    if (recording?.origin === this.#timeline) abandonCapture(recording);
+  }
+}

@@ -1,0 +1,86 @@
+/** Copies and fills. */
+import { hipMemcpyDefault } from "../api/generated/constants.ts";
+import { requireArray, type DeviceArray } from "./array.ts";
+import { bytesOf, hostView, toBytes } from "./codec.ts";
+import { check } from "./error.ts";
+import * as hip from "./generated/functions.ts";
+import { stage } from "./staging.ts";
+import { waitFor, type Timeline, type WaitOptions } from "./timeline.ts";
+
+function copyBytes(timeline: Timeline, to: bigint, from: bigint, bytes: number): void {
+  if (bytes > 0) check(hip.hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, timeline.handle));
+  timeline.advance();
+}
+
+/** Gives the array's address, and keeps it for the work that is about to be queued. */
+function use(timeline: Timeline, array: DeviceArray): bigint {
+  timeline.use(array.allocation.claim);
+  return array.address;
+}
+
+function requireSameSize(array: DeviceArray, bytes: number, other: string): void {
+  if (bytes !== array.byteLength) throw new RangeError(`${other} has ${bytes / array.type.size} elements, unlike ${array}`);
+}
+
+export function write(timeline: Timeline, array: DeviceArray, data: Uint8Array): void {
+  requireSameSize(array, data.length, "the data");
+  const to = use(timeline, array);
+  const { address, bytes, claim } = stage(data.length);
+  try {
+    bytes.set(data);
+    timeline.use(claim);
+    copyBytes(timeline, to, address, data.length);
+  } finally {
+    void claim.release();
+  }
+}
+
+export async function read(
+  timeline: Timeline,
+  array: DeviceArray,
+  options: WaitOptions & { into?: ArrayBufferView },
+): Promise<ArrayBufferView> {
+  const { type, byteLength } = requireArray(array, "what is read");
+  const { into } = options;
+  if (into) requireSameSize(array, bytesOf(type, into).length, "into");
+  const from = use(timeline, array);
+  const { address, bytes, claim } = stage(byteLength);
+  try {
+    timeline.use(claim);
+    copyBytes(timeline, address, from, byteLength);
+    await waitFor(timeline.finished(true), options);
+    if (!into) return hostView(type, bytes.slice().buffer, 0, byteLength);
+    bytesOf(type, into).set(bytes);
+    return into;
+  } finally {
+    void claim.release();
+  }
+}
+
+export function copy(timeline: Timeline, to: DeviceArray, from: DeviceArray): void {
+  requireArray(from, "the source", requireArray(to, "the destination").type);
+  requireSameSize(to, from.byteLength, "the source");
+  const distance = to.address - from.address;
+  if (distance > -to.byteLength && distance < to.byteLength) throw new RangeError("the source and destination overlap");
+  copyBytes(timeline, use(timeline, to), use(timeline, from), to.byteLength);
+}
+
+export function fill(timeline: Timeline, array: DeviceArray, value: unknown): void {
+  const { type, byteLength } = requireArray(array, "what is filled");
+  const element = Buffer.from(toBytes(type, [value]));
+  const address = use(timeline, array);
+  if (byteLength === 0) return;
+
+  // HIP fills with a word of 1, 2 or 4 bytes. Any other element is written once, and then doubled by copies.
+  const repeats = (width: number) => type.align % width === 0 && element.every((byte, at) => byte === element[at % width]);
+  const width = [1, 2, 4].find(repeats);
+  if (width) {
+    const memset = { 1: hip.hipMemsetD8Async, 2: hip.hipMemsetD16Async, 4: hip.hipMemsetD32Async }[width]!;
+    check(memset(address, width === 4 ? element.readInt32LE() : element.readUIntLE(0, width), byteLength / width, timeline.handle));
+    return timeline.advance();
+  }
+  write(timeline, array.subarray(0, 1), element);
+  for (let done = type.size; done < byteLength; done *= 2) {
+    copyBytes(timeline, address + BigInt(done), address, Math.min(done, byteLength - done));
+  }
+}

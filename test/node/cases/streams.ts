@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { i32 } from "rosehip";
+import { compileAdd, hold, one, openStream } from "./support.ts";
+
+export async function aThousandWaitsLeaveTheLoopAndThePoolFree() {
+  const { device, stream } = await openStream();
+  const open = hold(stream);
+  const event = device.createEvent();
+  stream.record(event);
+  let finished = 0;
+  const waits = Array.from({ length: 1000 }, (_, index) => (index % 10 ? stream : event).synchronize().then(() => finished++));
+  await readFile(new URL(import.meta.url));
+  assert.equal(finished, 0);
+  open();
+  await Promise.all(waits);
+}
+
+export async function aSignalEndsAWaitAndNotTheWork() {
+  const { device, stream } = await openStream();
+  const array = stream.upload(i32, [4]);
+  const open = hold(stream);
+  const event = device.createEvent();
+  stream.record(event);
+  const controller = new AbortController();
+  const { signal } = controller;
+  const into = new Int32Array(1);
+  const waits = [stream, event, device].map((it) => it.synchronize({ signal }));
+  const aborted = Promise.allSettled([...waits, stream.read(array, { signal, into })]);
+  controller.abort("enough");
+  assert.deepEqual(await aborted, Array(4).fill({ status: "rejected", reason: "enough" }));
+  open();
+  assert.deepEqual([(await stream.read(array))[0], into[0]], [4, 0]);
+}
+
+export async function eventsOrderStreamsAndTimeThem() {
+  const { device, stream } = await openStream();
+  const other = device.createStream({ priority: "high" });
+  const [start, ready] = [device.createEvent(), device.createEvent()];
+  const array = stream.alloc(i32, 1);
+  stream.record(start);
+  const open = hold(stream);
+  stream.fill(array, 9);
+  stream.record(ready);
+  other.wait(ready);
+  const result = other.read(array);
+  await nextTurn();
+  assert(!ready.isReached);
+  open();
+  assert.equal((await result)[0], 9);
+  assert(ready.millisecondsSince(start) > 0);
+}
+
+export async function aGraphKeepsWhatItUses() {
+  const { device, stream } = await openStream();
+  const fork = device.createStream();
+  const add = await compileAdd(device);
+  const event = device.createEvent({ timed: false });
+  const [sums, scratch] = [stream.upload(i32, [0, 0]), stream.alloc(i32, 1)];
+  let calls = 0;
+  const graph = stream.capture(() => {
+    stream.record(event);
+    fork.wait(event);
+    fork.write(scratch, [7]);
+    fork.copy(sums.subarray(1), scratch);
+    stream.launch(add, one, sums, 1);
+    fork.record(event);
+    stream.wait(event);
+    stream.addCallback(() => calls++);
+  });
+  for (const resource of [add, scratch, event]) resource.dispose();
+  stream.fill(stream.upload(i32, [100]), 200);
+  for (let round = 0; round < 5; round++) stream.replay(graph);
+  graph.dispose();
+  assert.deepEqual([...(await stream.read(sums)), calls], [5, 7, 5]);
+}
+
+export async function aFailedCaptureLeavesTheStreamUsable() {
+  const { stream } = await openStream();
+  assert.throws(() => stream.capture(() => stream.alloc(i32, 1)), /cannot allocate while it is capturing/);
+  assert.throws(() => stream.capture(async () => {}), /no async function/);
+  assert.throws(() => stream.endCapture(), { code: "hipErrorIllegalState" });
+  assert.equal((await stream.read(stream.upload(i32, [1])))[0], 1);
+  stream.beginCapture();
+  await stream.dispose();
+  await stream.dispose();
+  assert.throws(() => stream.alloc(i32, 1), /this Stream has been disposed of/);
+}

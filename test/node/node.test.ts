@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { beforeAll, describe, expect, test } from "vitest";
+import { root, runOk, scratchFolder } from "../support/hip.ts";
+
+const folder = join(root, "test/node/cases");
+const program = join(root, "build/test/node/main.mjs");
+const env = { ROSEHIP_DEVICES: "cpu:2" };
+const timeoutMs = 120_000;
+
+beforeAll(async () => {
+  const options = { platform: "node", format: "esm", target: "node20", packages: "external" } as const;
+  await build({ ...options, entryPoints: [join(folder, "main.ts")], outfile: program, bundle: true });
+});
+
+describe.each(readdirSync(folder).filter((file) => file !== "support.ts" && file !== "main.ts"))("%s", (file) => {
+  const names = readFileSync(join(folder, file), "utf8").match(/(?<=^export async function )\w+(?=\(\))/gm)!;
+  test.each(names)("%s", (name) => runOk(process.execPath, ["--expose-gc", program, name], { env, timeoutMs }), timeoutMs);
+});
+
+test("the cases and examples type-check against the shipped declarations", { timeout: timeoutMs }, async () => {
+  await runOk(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "test/node")], { timeoutMs });
+});
+
+describe("examples", { timeout: timeoutMs }, () => {
+  const runExample = (name: string, args: string[]) =>
+    runOk(process.execPath, [join(root, "examples/node", name), ...args], { env, timeoutMs });
+
+  test("mandelbrot writes a PNG of the size asked for", async () => {
+    const path = join(scratchFolder(), "out.png");
+    await runExample("mandelbrot.js", [path, "96"]);
+    const png = readFileSync(path);
+    expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 96, 64]);
+  });
+
+  test("orbits keeps its energy", async () => {
+    const { stdout } = await runExample("orbits.js", ["64"]);
+    expect(Math.abs(Number(/drifted by (\S+)%/.exec(stdout)![1]))).toBeLessThan(1);
+  });
+
+  test("pipeline matches its serial run", async () => {
+    expect((await runExample("pipeline.js", ["1"])).stdout).toContain("Both give the same samples");
+  });
+});
