@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { fingerprint } from "../../src/cli/fingerprint.ts";
 import { command, compile, cxx, symlink } from "./tasks.ts";
 
 const userFlags = process.env.CXXFLAGS?.match(/\S+/g) ?? [];
@@ -7,8 +9,21 @@ const cxxFlags = [
   ...["-I.", "-Inative", "-Iinclude", "-D__HIP_PLATFORM_AMD__"],
 ];
 
-export function compileNative(source: string, extraFlags: string[] = []): Promise<string> {
-  return compile(`build/${source}.o`, source, [...cxxFlags, ...extraFlags, ...userFlags]);
+let precompiledHeaderFlags: Promise<string[]> | undefined;
+
+async function precompileHeaders(): Promise<string[]> {
+  // A chosen compiler is often behind a cache, which a precompiled header would defeat.
+  if (process.env.CXX) return [];
+  // Only the very same clang can read the result.
+  const output = `build/standard-headers-${fingerprint(execFileSync(cxx, ["--version"], { encoding: "utf8" }))}.pch`;
+  const options = ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-Xclang", "-sys-header-deps"];
+  await compile(output, "scripts/build/standard-headers.h", [...cxxFlags, ...userFlags, ...options, "-x", "c++-header"]);
+  return ["-include-pch", output];
+}
+
+export async function compileNative(source: string, extraFlags: string[] = []): Promise<string> {
+  const headerFlags = await (precompiledHeaderFlags ??= precompileHeaders());
+  return compile(`build/${source}.o`, source, [...cxxFlags, ...headerFlags, ...extraFlags, ...userFlags]);
 }
 
 /** Links lib/libNAME.so.6, and the link to it that `-lNAME` finds. */

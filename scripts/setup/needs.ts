@@ -28,6 +28,7 @@ export const needs: Record<string, Tool[]> = {
     program("ninja", "ninja-build"),
     program("mpirun", "openmpi-bin"),
     file("libopenmpi-dev", "/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h"),
+    file("libclang-rt-19-dev", "/usr/lib/llvm-19/lib/clang/19/lib/linux/libclang_rt.asan-x86_64.a"),
     file("catch2", "/usr/include/catch2", "/usr/share/doc/catch2"),
   ],
 };

@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { root, run, scratchFolder } from "../support/hip.ts";
+
+/** Runs TypeScript in a folder. It imports the scripts by their paths from the root. */
+function runScript(cwd, text, env = {}) {
+  const source = text.replaceAll('"scripts/', `"${pathToFileURL(root)}/scripts/`);
+  const args = ["--import", import.meta.resolve("tsx"), "--input-type=module", "--eval", source];
+  return run(process.execPath, args, { cwd, env });
+}
+
+/** Asks for two tools, one of which is there, on a machine whose apt-get only takes notes. */
+async function installAs(userId) {
+  const folder = scratchFolder();
+  const aptGet = '#!/bin/sh\necho "$*" >> log\ncase "$*" in *install*) : > absent ;; esac\n';
+  writeFileSync(join(folder, "apt-get"), aptGet, { mode: 0o755 });
+  symlinkSync("/usr/bin/env", join(folder, "env"));
+  const script = `
+    import { main } from "scripts/process.ts";
+    import { installTools } from "scripts/setup/apt.ts";
+    import { file } from "scripts/setup/needs.ts";
+    process.getuid = () => ${userId};
+    await main("setup", () => installTools([file("have", "apt-get"), file("lack", "absent")]));`;
+  const result = await runScript(folder, script, { PATH: folder });
+  return { ...result, log: existsSync(join(folder, "log")) ? readFileSync(join(folder, "log"), "utf8") : "" };
+}
+
+test("set-up installs only what is missing, and says so", async () => {
+  const { status, stdout, log } = await installAs(0);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "setup: installing system packages: lack\n" });
+  expect(log).toMatch(/update\n.*install -y --no-install-recommends lack\n$/);
+});
+
+test("without root, set-up names the command to run", async () => {
+  const { status, stderr, log } = await installAs(1000);
+  expect({ status, log }).toEqual({ status: 1, log: "" });
+  expect(stderr).toMatch(/\n {2}sudo apt-get update && sudo apt-get install -y lack\n$/);
+});
+
+test("a download with the wrong checksum is refused, and leaves nothing", async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, "bin"));
+  const curl = '#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\necho something else > "$2"\n';
+  writeFileSync(join(folder, "bin/curl"), curl, { mode: 0o755 });
+  const script = `
+    import { main } from "scripts/process.ts";
+    import { downloadQuickJs } from "scripts/setup/quickjs.ts";
+    await main("setup", downloadQuickJs);`;
+  const { status, stderr } = await runScript(folder, script, { ROSEHIP_CACHE: folder, PATH: join(folder, "bin") });
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^setup: .* has the SHA-256 \w{64}, not \w{64}\n$/);
+  expect(readdirSync(join(folder, "tools"))).toEqual([]);
+});
+
+test("the build goes by contents, and a failure keeps the last output", async () => {
+  const folder = scratchFolder();
+  const write = (name, text) => writeFileSync(join(folder, name), text);
+  const script = `
+    import { compile } from "scripts/build/tasks.ts";
+    import { main } from "scripts/process.ts";
+    await main("build", () => compile("out/a.o", "a.cpp", []));`;
+  const build = () => runScript(folder, script);
+  const [rebuilt, skipped] = [{ status: 0, stdout: "  out/a.o\n" }, { status: 0, stdout: "" }];
+  write("a.cpp", '#include "a.h"\n');
+  write("a.h", "int a = 1;\n");
+  expect(await build()).toMatchObject(rebuilt);
+
+  write("a.h", "int a = 1;\n");
+  expect(await build()).toMatchObject(skipped);
+
+  const object = readFileSync(join(folder, "out/a.o"));
+  write("a.h", "nonsense\n");
+  expect(await build()).toMatchObject({ status: 1, stderr: expect.stringContaining("build: cannot make out/a.o") });
+  expect(readdirSync(join(folder, "out"))).toEqual(["a.o"]);
+  expect(readFileSync(join(folder, "out/a.o"))).toEqual(object);
+
+  write("a.h", "int a = 1;\n");
+  rmSync(join(folder, "out/a.o"));
+  expect(await build()).toMatchObject(rebuilt);
+});
