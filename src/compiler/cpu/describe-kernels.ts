@@ -29,11 +29,8 @@ function addThreadEntry(module: IrModule, kernel: CpuKernel): Func {
   targetFunction(entry, "baseline");
   const builder = new Builder().atEnd(entry.addBlock());
   const call = builder.call(func, loadArguments(builder, entry.params[0], kernel));
-  func.params.forEach((_, index) => {
-    // An aggregate that no thread writes needs no copy for each.
-    if (func.attributes(index).has("readonly")) func.attributes(index).remove("byval");
-    call.attributes(index).copyFrom(func.attributes(index));
-  });
+  // No thread writes an aggregate argument, so none needs a copy.
+  func.params.forEach((_, index) => call.attributes(index).copyFrom(func.attributes(index).remove("byval")));
   builder.return();
   return entry;
 }

@@ -13,13 +13,17 @@ import { prepareForCpu } from "./prepare.ts";
 import { markConvergence } from "./scalar/mark-convergence.ts";
 import { layOutShared } from "./shared-layout.ts";
 import { simplify } from "./simplify.ts";
+import { flatten } from "./vector/flatten.ts";
+import { scheduleWarps } from "./vector/schedule-warps.ts";
+import { widenKernels } from "./vector/widen-kernels.ts";
 
 export type { CpuCode, CpuLevel, CpuOptions, Remark } from "./options.ts";
 
 const tidy: Pass<CpuJob> = {
   name: "cpu-tidy",
   run(module, { machine, options }) {
-    if (options.optLevel > 0) runPipeline(module, "function(early-cse<memssa>,loop-mssa(licm)),globaldce", { machine });
+    const passes = "mem2reg,instsimplify,simplifycfg,early-cse<memssa>,adce,loop-mssa(licm),sink";
+    if (options.optLevel > 0) runPipeline(module, `function(${passes}),globaldce`, { machine });
   },
 };
 
@@ -30,8 +34,11 @@ const cpuPasses: readonly Pass<CpuJob>[] = [
   dropLaneMasks,
   simplify,
   pinArithmetic, // After simplifying, which would undo it or fuse differently.
+  flatten,
   layOutShared, // After simplifying, which drops the variables that nothing uses.
-  markConvergence,
+  widenKernels,
+  markConvergence, // After widening has taken its copies, and before anything reshapes a loop.
+  scheduleWarps,
   lowerPrimitives,
   describeKernels,
   tidy,

@@ -2,6 +2,7 @@ import type { KernelInfo } from "../../api/code-object.ts";
 import type { Func, TargetMachine } from "../llvm/index.ts";
 import type { CpuLevel, CpuOptions, Remark } from "./options.ts";
 import type { SharedLayout } from "./shared-layout.ts";
+import type { VectorPlan } from "./vector/widen-kernels.ts";
 
 /** One kernel, and what the passes have made of it so far. */
 export interface CpuKernel {
@@ -9,6 +10,8 @@ export interface CpuKernel {
   readonly func: Func;
   flags: number;
   shared: SharedLayout;
+  /** Between widening and scheduling. */
+  plan?: VectorPlan;
   runBlocks?: Func;
   chunkHint: number;
   remark?: Remark;
@@ -30,5 +33,8 @@ export function targetFunction(func: Func, level: CpuLevel): void {
   attributes.add("target-cpu", processors[level]).add("tune-cpu", "generic").add("nounwind");
   // A large frame must hit the guard page instead of stepping over it.
   attributes.add("probe-stack", "inline-asm");
+  // Otherwise LLVM takes the word at %gs:0 to hold its own address, as thread-local storage does.
+  attributes.add("indirect-tls-seg-refs");
+  if (level !== "baseline") attributes.add("target-features", "+fast-gather");
   if (level === "avx512") attributes.add("prefer-vector-width", "512").add("min-legal-vector-width", "512");
 }

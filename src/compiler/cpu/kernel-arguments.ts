@@ -9,7 +9,7 @@ const bufferAlignment = 8;
 export function loadArguments(builder: Builder, context: Value, { func, info }: CpuKernel): Value[] {
   const buffer = loadField(builder, context, "arguments");
   return func.params.map((param, index) => {
-    const { offset, size } = info.params[index];
+    const { offset, size } = info.params[index] ?? { offset: info.gridStateOffset!, size: 8 };
     const address = builder.offset(buffer, offset);
     const aggregate = func.attributes(index).type("byval");
     if (!aggregate) return builder.load(param.type, address, Math.min(bufferAlignment, offset & -offset || bufferAlignment));

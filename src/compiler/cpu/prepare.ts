@@ -1,6 +1,6 @@
 /** Takes retargeted IR, and leaves an x86-64 module that LLVM can optimise without breaking a GPU's rules. */
 import {
-  addressSpaces, Builder, callingConventions, constInt, type IrModule, memoryEffects, metadataNode, type Pass, types,
+  addressSpaces, Builder, callingConventions, constInt, type Func, type IrModule, memoryEffects, metadataNode, type Pass, types,
 } from "../llvm/index.ts";
 import { type CpuJob, targetFunction } from "./job.ts";
 import { axes, callsTo, idKinds } from "./primitives.ts";
@@ -16,6 +16,7 @@ export const prepareForCpu: Pass<CpuJob> = {
       func.callingConvention = callingConventions.c;
       func.dropComdat();
       func.linkage = "external";
+      copyWrittenAggregates(func);
     }
     for (const call of callsTo(module, "on_cpu")) call.replaceWith(constInt(types.i1, 1));
     describeIds(module, options.waveSize);
@@ -23,6 +24,20 @@ export const prepareForCpu: Pass<CpuJob> = {
     mergeDynamicShared(module);
   },
 };
+
+/** Afterwards all threads can read an aggregate argument where the launch keeps it. */
+function copyWrittenAggregates(kernel: Func): void {
+  const builder = new Builder().before(kernel.entry.first!);
+  kernel.params.forEach((param, index) => {
+    const attributes = kernel.attributes(index);
+    const aggregate = attributes.type("byval");
+    if (!aggregate || attributes.has("readonly")) return;
+    const copy = builder.alloca(aggregate, attributes.number("align"));
+    param.replaceUsesWith(copy);
+    builder.memcpy(copy, param, builder.module.sizeOf(aggregate), copy.alignment);
+    attributes.add("readonly");
+  });
+}
 
 function describeIds(module: IrModule, waveSize: number): void {
   const limits = { thread_id: [0, maxBlockSize], block_dim: [1, maxBlockSize + 1] };

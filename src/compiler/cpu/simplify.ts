@@ -7,7 +7,7 @@ import { spaceOf } from "./analysis/memory-spaces.ts";
 import type { CpuJob } from "./job.ts";
 
 const combine = "instcombine<no-verify-fixpoint>";
-const early = ["sroa", "early-cse<memssa>", "sccp", combine, "simplifycfg"];
+const early = ["lower-expect", "sroa", "early-cse<memssa>", "sccp", combine, "simplifycfg"];
 const loops = [
   "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)",
   "simplifycfg",
@@ -15,7 +15,7 @@ const loops = [
   "loop(indvars,loop-deletion)",
   "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>",
 ];
-const late = ["sroa", "gvn<no-pre;no-load-pre>", "sccp", combine, "memcpyopt", "dse", "loop-mssa(licm)", "adce", "simplifycfg"];
+const late = ["lower-constant-intrinsics", "sroa", "gvn<no-pre;no-load-pre>", "sccp", combine, "memcpyopt", "dse", "loop-mssa(licm)", "adce", "simplifycfg"];
 
 export const simplify: Pass<CpuJob> = {
   name: "cpu-simplify",

@@ -19,11 +19,16 @@ const c = bindLlvm({
 
 /** An integer, or a vector of equal ones. A value too wide for the type wraps. */
 export function constInt(type: Type, value: number | bigint): Value {
+  if (type.kind === "vector") return repeated(constInt(type.element, value), type.length);
   return Value.of(c.LLVMConstInt(type.ref, BigInt.asIntN(64, BigInt(value)), 1));
 }
 
 export function constFloat(type: Type, value: number): Value {
   return Value.of(c.LLVMConstReal(type.ref, value));
+}
+
+function repeated(element: Value, length: number): Value {
+  return constVector(new Array<Value>(length).fill(element));
 }
 
 export function zeroOf(type: Type): Value {

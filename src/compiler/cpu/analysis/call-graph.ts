@@ -1,4 +1,4 @@
-/** Who may call whom, among the functions that a module defines. */
+/** Who may call whom, among kernels and the functions that they reach. */
 import type { Func, Instruction, IrModule } from "../../llvm/index.ts";
 
 export class CallGraph {
@@ -11,17 +11,14 @@ export class CallGraph {
     const functions = module.definedFunctions;
     const entries = new Set(kernels);
     this.indirectTargets = functions.filter((func) => !entries.has(func) && func.calls.length < func.users.length);
-    for (const func of functions) {
-      this.calleeSets.set(func, new Set(func.instructions.flatMap((instruction) => this.targetsOf(instruction))));
-    }
-    const seen = new Set<Func>();
     const visit = (func: Func): void => {
-      if (seen.has(func)) return;
-      seen.add(func);
-      this.calleeSets.get(func)!.forEach(visit);
+      if (this.calleeSets.has(func)) return;
+      const callees = new Set(func.instructions.flatMap((instruction) => this.targetsOf(instruction)));
+      this.calleeSets.set(func, callees);
+      callees.forEach(visit);
       this.bottomUp.push(func);
     };
-    functions.forEach(visit);
+    [...kernels, ...this.indirectTargets].forEach(visit);
   }
 
   /** The defined functions that an instruction may call. */

@@ -27,9 +27,9 @@ export function originsOf(pointer: Value): Value[] {
   return origins;
 }
 
-/** Parameters count as global memory, which holds for a kernel's. */
-export function spaceOf(pointer: Value): Space {
-  const spaces = new Set(originsOf(pointer).map(spaceOfOrigin));
+/** Parameters that `known` leaves out count as global memory, which holds for a kernel's. */
+export function spaceOf(pointer: Value, known?: ReadonlyMap<Value, Space>): Space {
+  const spaces = new Set(originsOf(pointer).map((origin) => known?.get(origin) ?? spaceOfOrigin(origin)));
   return spaces.size === 1 ? [...spaces][0] : "unknown";
 }
 

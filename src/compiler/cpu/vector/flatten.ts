@@ -1,0 +1,83 @@
+/**
+ * Reduces each kernel to the few forms that the vectoriser knows: scalar accesses, byte offsets,
+ * two-way branches, natural loops with one latch, and one return.
+ */
+import {
+  Builder, type Instruction, type IrModule, type Pass, poisonOf, runPipeline, Type, types, type Value,
+} from "../../llvm/index.ts";
+import { isPlain } from "../analysis/memory-spaces.ts";
+import type { CpuJob } from "../job.ts";
+
+/** A longer copy or fill stays a call, made once for each lane. */
+const maxExpandedWords = 64;
+
+export const flatten: Pass<CpuJob> = {
+  name: "cpu-flatten",
+  run(module, { kernels, machine, options }) {
+    if (options.optLevel === 0) return;
+    const builder = new Builder();
+    for (const instruction of kernels.flatMap(({ func }) => func.instructions)) {
+      const opcode = instruction.opcode;
+      if (opcode === "call") expandBulkAccess(builder.before(instruction), instruction);
+      else if (opcode === "load" || opcode === "store") splitAccess(builder.before(instruction), instruction);
+      else if (opcode === "getelementptr") useByteOffset(builder.before(instruction), instruction, module);
+    }
+    runPipeline(module, "function(scalarizer,early-cse,dce,mergereturn,lower-switch,fix-irreducible,loop-simplify,lcssa)", { machine });
+  },
+};
+
+function expandBulkAccess(builder: Builder, call: Instruction): void {
+  const intrinsic = call.callee?.intrinsic;
+  if (intrinsic !== "llvm.memcpy" && intrinsic !== "llvm.memmove" && intrinsic !== "llvm.memset") return;
+  const [to, source, length, isVolatile] = call.args;
+  if (length.integer === undefined || !isVolatile.isZero) return;
+  const bytes = Number(length.integer);
+  const fills = intrinsic === "llvm.memset";
+  const alignment = Math.min(...(fills ? [0] : [0, 1]).map((index) => call.attributes(index).number("align") ?? 1));
+  const wordBytes = Math.min(4, alignment, bytes & -bytes || 1);
+  if (bytes / wordBytes > maxExpandedWords) return;
+  const word = Type.int(8 * wordBytes);
+  const offsets = Array.from({ length: bytes / wordBytes }, (_, index) => index * wordBytes);
+  const pattern = fills ? builder.mul(builder.resize(source, word), 0x01010101) : undefined;
+  const words = offsets.map((offset) => pattern ?? builder.load(word, builder.offset(source, offset), wordBytes));
+  offsets.forEach((offset, index) => builder.store(words[index], builder.offset(to, offset), wordBytes));
+  call.erase();
+}
+
+/** Makes an access to a short vector one access for each element. */
+function splitAccess(builder: Builder, access: Instruction): void {
+  const type = access.opcode === "load" ? access.type : access.operand(0).type;
+  if (type.kind !== "vector" || !isPlain(access)) return;
+  const bytes = builder.module.sizeOf(type.element);
+  if (type.element.kind === "integer" && type.element.bits !== 8 * bytes) return;
+  const alignment = Math.min(bytes, access.alignment);
+  let loaded = poisonOf(type);
+  for (let index = 0; index < type.length; index++) {
+    const address = builder.offset(access.address, index * bytes);
+    if (access.opcode === "store") builder.store(builder.extractElement(access.operand(0), index), address, alignment);
+    else loaded = builder.insertElement(loaded, builder.load(type.element, address, alignment), index);
+  }
+  if (access.opcode === "load") access.replaceUsesWith(loaded);
+  access.erase();
+}
+
+export function isByteOffset(gep: Value): boolean {
+  return gep.operandCount === 2 && gep.gepSourceType === types.i8 && gep.operand(1).type === types.i64;
+}
+
+function useByteOffset(builder: Builder, gep: Instruction, module: IrModule): void {
+  if (isByteOffset(gep) || gep.type.kind === "vector") return;
+  const [base, ...indices] = gep.operands;
+  let type = Type.array(gep.gepSourceType, 0);
+  let address = base;
+  for (const index of indices) {
+    if (type.kind === "struct") {
+      address = builder.offset(address, module.offsetOf(type, Number(index.integer)));
+      type = type.fields[Number(index.integer)];
+    } else {
+      type = type.element;
+      if (!index.isZero) address = builder.offset(address, builder.mul(builder.resize(index, types.i64, true), module.sizeOf(type)));
+    }
+  }
+  gep.replaceWith(address);
+}

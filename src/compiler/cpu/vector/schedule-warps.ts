@@ -1,0 +1,91 @@
+/** Needs warp functions. Leaves each kernel with the entry that picks a variant and runs whole blocks. */
+import { Builder, constInt, type Func, type IrModule, type Pass, runPipeline, types, type Value } from "../../llvm/index.ts";
+import { loadField } from "../abi.ts";
+import { type CpuJob, type CpuKernel, targetFunction } from "../job.ts";
+import { Shapes } from "./infer-shapes.ts";
+import { Regions } from "./regions.ts";
+import { runInPhases } from "./run-in-phases.ts";
+import { runInRounds } from "./run-in-rounds.ts";
+import { runThrough } from "./run-through.ts";
+import { loadDimensions, Runner, runnerType } from "./runner.ts";
+import { isUniform, varying } from "./shape.ts";
+import { pauses } from "./thread-function.ts";
+import { testFit } from "./variants.ts";
+import { readWarpParams } from "./warp-params.ts";
+import type { VectorPlan, WarpCode } from "./widen-kernels.ts";
+
+const maxBlockSize = 1024;
+/** The threads that take turns in a grid-stride loop: enough for long runs of memory, with frames that stay in cache. */
+const threadsInTurn = 4096;
+const usualBlockSize = 256;
+
+export const scheduleWarps: Pass<CpuJob> = {
+  name: "cpu-schedule",
+  run(module, { kernels, machine }) {
+    if (!kernels.some((kernel) => kernel.plan)) return;
+    runPipeline(module, "function(mem2reg,early-cse,adce,simplifycfg,lcssa)", { machine });
+    for (const kernel of kernels) {
+      const { plan } = kernel;
+      if (!plan) continue;
+      kernel.runBlocks = addDispatcher(module, kernel, plan);
+      if (plan.streamsRows || plan.traits.stridingLoops.length > 0) kernel.chunkHint = threadsInTurn / usualBlockSize;
+      for (const { func } of plan.variants) func.erase();
+    }
+  },
+};
+
+function addDispatcher(module: IrModule, kernel: CpuKernel, plan: VectorPlan): Func {
+  const func = module.addFunction(`${kernel.func.name}.blocks`, runnerType(types.i1));
+  func.linkage = "internal";
+  func.attributes("result").add("zeroext");
+  targetFunction(func, "baseline");
+  const builder = new Builder().atEnd(func.addBlock());
+  for (const code of plan.variants) {
+    const [suits, next] = [func.addBlock(), func.addBlock()];
+    builder.branch(testLaunch(builder, func.params[0], plan, code), suits, next);
+    builder.atEnd(suits).call(addRunner(kernel, plan, code), func.params);
+    builder.return(constInt(types.i1, 1));
+    builder.atEnd(next);
+  }
+  builder.return(constInt(types.i1, 0));
+  return func;
+}
+
+function testLaunch(builder: Builder, context: Value, plan: VectorPlan, code: WarpCode): Value {
+  const blockDim = loadDimensions(builder, context, "blockDim");
+  const tests = [testFit(builder, code.variant, plan.traits, blockDim)];
+  if (code.exactBits < 63) {
+    tests.push(builder.icmp("ult", loadField(builder, context, "largestAllocation"), (1n << BigInt(code.exactBits)) - 4096n));
+  }
+  if (code.needsSmallGrid) {
+    const [blocks, threads] = [loadField(builder, context, "gridDim"), blockDim[0]].map((size) => builder.resize(size, types.i64));
+    tests.push(builder.icmp("ule", builder.mul(blocks, threads), 1n << 31n));
+  }
+  return tests.reduce((a, b) => builder.and(a, b));
+}
+
+function addRunner(kernel: CpuKernel, plan: VectorPlan, code: WarpCode): Func {
+  const runner = new Runner(kernel, code);
+  const width = code.variant.columns * code.variant.rows;
+  const regions = new Regions(code.func);
+  const resumed = regions.all.slice(1);
+  const kinds = new Set(resumed.map((region) => region.pause));
+  const shapes = kinds.size === 1 && kinds.has(pauses.barrier) ? shapesAcrossWarps(code.func) : undefined;
+  if (resumed.length === 0) {
+    runThrough(runner, regions, plan.streamsRows);
+  } else if (shapes && resumed.every(({ start }) => shapes.divergence.isReachedTogether(start))) {
+    runInPhases(runner, regions, (value) => isUniform(shapes.of(value)), maxBlockSize / width);
+  } else {
+    const joinsBlocks = kinds.has(pauses.turn);
+    runInRounds(runner, regions, (joinsBlocks ? threadsInTurn : maxBlockSize) / width, joinsBlocks);
+  }
+  runner.builder.return();
+  return runner.func;
+}
+
+/** The analysis that compares the lanes of a warp serves as well to compare the warps of a block. */
+function shapesAcrossWarps(warp: Func): Shapes {
+  const params = readWarpParams(warp.params);
+  const differing = [...params.threadId, params.private].map((param): [Value, typeof varying] => [param, varying]);
+  return new Shapes(warp, new Map(differing), { columns: 1, rows: 1, acrossWarps: true });
+}

@@ -1,0 +1,79 @@
+/** Needs flattened kernels. Leaves each with a warp function for every variant, or with the reason why not. */
+import type { Func, Pass } from "../../llvm/index.ts";
+import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
+import type { CpuJob, CpuKernel } from "../job.ts";
+import { StrideGuesser } from "./addresses.ts";
+import { chooseWidth, isScattered } from "./choose-width.ts";
+import { Shapes } from "./infer-shapes.ts";
+import { makeThreadFunction, type ThreadFunction } from "./thread-function.ts";
+import { TraitFinder, type Traits } from "./traits.ts";
+import { describe, threadLoops, type Variant, variantsFor } from "./variants.ts";
+import { widen } from "./widen.ts";
+
+export interface WarpCode extends Pick<ThreadFunction, "variant" | "privateBytes" | "needsSmallGrid"> {
+  readonly func: Func;
+  /** It is right only while every allocation is smaller than 2 ** exactBits bytes. */
+  readonly exactBits: number;
+}
+
+export interface VectorPlan {
+  readonly traits: Traits;
+  readonly variants: readonly WarpCode[];
+  /** Run a row of threads across many blocks before the next row, as a CPU program would. */
+  readonly streamsRows: boolean;
+}
+
+export const widenKernels: Pass<CpuJob> = {
+  name: "cpu-widen",
+  run(module, job) {
+    const blanketReason = reasonAgainstAll(job);
+    const finder = blanketReason ? undefined : new TraitFinder(module, job.kernels);
+    for (const kernel of job.kernels) {
+      const traits = blanketReason ?? finder!.find(kernel.func);
+      if (typeof traits === "string") kernel.remark = { kernel: kernel.info.name, mode: "scalar", reason: traits };
+      else plan(kernel, traits, job);
+    }
+  },
+};
+
+function reasonAgainstAll({ options, level }: CpuJob): string | undefined {
+  if (options.optLevel === 0) return "-O0 keeps each thread apart for debuggers";
+  if (options.scalarOnly) return "scalar mode was asked for";
+  return level === "baseline" ? "the target CPU lacks AVX2" : undefined;
+}
+
+function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
+  const { waveSize } = job.options;
+  const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
+  const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
+  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, job.level);
+  const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes);
+  probe.func.erase();
+
+  const variants = variantsFor(traits, width).map((variant) => compile(kernel, traits, variant, job));
+  kernel.plan = { traits, variants, streamsRows };
+  const how = width === 1 ? "plain loops over threads" : `${width} lanes on ${job.level} (${variants.map(({ variant }) => describe(variant)).join(", ")})`;
+  const extras = [traits.hasBarriers && "split at barriers", traits.stridingLoops.length > 0 && "grid-stride loop interchanged"];
+  const reason = [`${how}, since ${why}`, ...extras.filter(Boolean)].join("; ");
+  kernel.remark = { kernel: kernel.info.name, mode: "vector", reason };
+}
+
+/** A loop or a scattered access finds in the cache what the block's other rows brought there. */
+function walksRows(thread: ThreadFunction, shapes: Shapes): boolean {
+  const guesser = new StrideGuesser(shapes);
+  return shapes.flow.order.every((block) => {
+    const isInLoop = shapes.flow.scopeOf(block).parent !== undefined;
+    return !block.instructions.some((at) => {
+      return isInLoop ? isAccess(at) && spaceOf(at.address, thread.spaces) === "global" : isScattered(at, thread, shapes, guesser);
+    });
+  });
+}
+
+function compile(kernel: CpuKernel, traits: Traits, variant: Variant, job: CpuJob): WarpCode {
+  const thread = makeThreadFunction(kernel, traits, variant, job);
+  const { privateBytes, needsSmallGrid } = thread;
+  if (variant === threadLoops) return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
+  const warp = widen(thread, new Shapes(thread.func, thread.shapes, variant), job.level);
+  thread.func.erase();
+  return { ...warp, variant, privateBytes, needsSmallGrid };
+}

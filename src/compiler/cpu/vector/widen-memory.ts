@@ -1,0 +1,185 @@
+/** Widens loads and stores, each by the cheapest means that its address allows. */
+import { type Block, type Instruction, types, type Value, zeroOf } from "../../llvm/index.ts";
+import { isPlain } from "../analysis/memory-spaces.ts";
+import { accessedType, type AccessGroup, elementBytes, findAccessGroups } from "./access-groups.ts";
+import { StrideGuesser } from "./addresses.ts";
+import { choose, either } from "./control.ts";
+import { copyWith, runPerLane } from "./per-lane.ts";
+import { Runs } from "./runs.ts";
+import { Scattered } from "./scattered.ts";
+import { isUniform, trailingZeros, varying } from "./shape.ts";
+import { baseOf, type Lanes, type Mask, range, spread } from "./warp.ts";
+import { widenGroup } from "./widen-groups.ts";
+import type { Widening } from "./widening.ts";
+
+/** How far a loop over all lanes is unrolled. */
+const laneCopies = 8;
+
+export class MemoryWidener {
+  private readonly guesser: StrideGuesser;
+  private readonly groups = new Map<Block, Map<Instruction, AccessGroup>>();
+
+  constructor(private readonly widening: Widening) {
+    this.guesser = new StrideGuesser(widening.shapes);
+  }
+
+  widen(access: Instruction, mask: Mask): void {
+    const { widening } = this;
+    const { builder } = widening.warp;
+    const shape = widening.shapes.of(access.address);
+    if (shape !== varying) widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
+    const group = this.groupOf(access);
+    if (group && widenGroup(widening, group, access, mask)) return;
+    // A vector access is neither volatile nor atomic, so fences keep it in its place.
+    if (!isPlain(access)) builder.fence("acq_rel", true);
+    const result = access.opcode === "load" ? this.load(access, mask) : this.store(access, mask);
+    if (!isPlain(access)) builder.fence(access.ordering === "seq_cst" ? "seq_cst" : "acq_rel", access.ordering !== "seq_cst" || !!result);
+    if (result) widening.define(access, result);
+  }
+
+  private groupOf(access: Instruction): AccessGroup | undefined {
+    const { block } = access;
+    if (!this.groups.has(block)) this.groups.set(block, findAccessGroups(this.widening, block));
+    return this.groups.get(block)!.get(access);
+  }
+
+  private runsFor(access: Instruction): Runs {
+    const bytes = this.widening.warp.builder.module.storeSizeOf(accessedType(access));
+    return new Runs(this.widening.warp, this.widening.spaceOf(access.address), Math.min(access.alignment, bytes & -bytes));
+  }
+
+  /** The element's size, if a row of such accesses can be one vector access. */
+  private runBytes(access: Instruction, mask: Mask): bigint | undefined {
+    const bytes = elementBytes(this.widening.warp.builder.module, accessedType(access));
+    const fits = bytes && access.ordering === "none" && (!mask.vector || this.runsFor(access).canMask(bytes));
+    return fits ? BigInt(bytes) : undefined;
+  }
+
+  private load(load: Instruction, mask: Mask): Lanes {
+    const { widening } = this;
+    const { warp } = widening;
+    const address = widening.lanesOf(load.address);
+    if (address.bases && address.stride === 0n) return this.loadFlat(load, address.bases, mask);
+    const bytes = this.runBytes(load, mask);
+    if (bytes && address.bases && (address.stride === bytes || address.stride === -bytes)) {
+      return spread(this.loadRuns(load, address, mask));
+    }
+    const scattered = new Scattered(widening, load.address);
+    const gather = (): Value => this.gather(load, scattered, mask);
+    const guess = address.bases ? undefined : this.guesser.of(load.address);
+    if (guess === undefined || (guess !== 0n && guess !== bytes) || guess % BigInt(scattered.scale) !== 0n) return spread(gather());
+    const { holds, bases } = this.testStride(scattered, guess, mask);
+    const quick = (): Value => {
+      return guess === 0n ? warp.vectorOf(this.loadFlat(load, bases, mask)) : this.loadRuns(load, { bases, stride: guess }, mask);
+    };
+    return spread(either(warp.builder, holds, quick, gather));
+  }
+
+  private loadFlat(load: Instruction, addresses: readonly Value[], mask: Mask): Lanes {
+    const safe = (address: Value, row: number): Value => {
+      return addresses.length === 1 ? address : this.runsFor(load).rowAddress(address, mask, row, false);
+    };
+    return { stride: 0n, bases: addresses.map((address, row) => copyWith(this.widening.warp, load, [safe(address, row)])) };
+  }
+
+  /** Where a row's run starts, and how to turn a row of lanes into its order or back. */
+  private runOf(access: Instruction, address: Lanes, mask: Mask, row: number): { at: Value; flags?: Value; order(row: Value): Value } {
+    const { warp } = this.widening;
+    const { builder, columns } = warp;
+    const descends = address.stride < 0n;
+    const order = (lanes: Value): Value => (descends ? builder.shuffle(lanes, undefined, range(columns).reverse()) : lanes);
+    const start = builder.offset(baseOf(address, row), descends ? address.stride * BigInt(columns - 1) : 0);
+    return { at: this.runsFor(access).rowAddress(start, mask, row), flags: mask.vector && order(warp.rowOf(mask.vector, row)), order };
+  }
+
+  private loadRuns(load: Instruction, address: Lanes, mask: Mask): Value {
+    const { warp } = this.widening;
+    return warp.concatenate(range(warp.rows).map((row) => {
+      const { at, flags, order } = this.runOf(load, address, mask, row);
+      return order(this.runsFor(load).load(load.type, warp.columns, at, flags));
+    }));
+  }
+
+  private gather(load: Instruction, scattered: Scattered, mask: Mask): Value {
+    const { warp } = this.widening;
+    if ((elementBytes(warp.builder.module, load.type) ?? 0) < 4 || load.ordering !== "none") {
+      const address = scattered.reader();
+      return runPerLane(warp, mask, load.type, (lane) => copyWith(warp, load, [address(lane)]), laneCopies)!;
+    }
+    const [type, pointers] = [warp.wide(load.type), scattered.pointers()];
+    const flags = warp.toFlags(warp.maskVector(mask));
+    return warp.builder.intrinsic("llvm.masked.gather", [type, pointers.type], [pointers, load.alignment, flags, zeroOf(type)]);
+  }
+
+  private store(store: Instruction, mask: Mask): undefined {
+    const { widening } = this;
+    const { warp } = widening;
+    const address = widening.lanesOf(store.address);
+    if (isUniform(widening.shapes.of(store.address))) {
+      copyWith(warp, store, [this.lastActive(store.operand(0), mask), address.bases![0]]);
+      return;
+    }
+    const bytes = this.runBytes(store, mask);
+    if (bytes && address.bases && (address.stride === bytes || address.stride === -bytes)) {
+      this.storeRuns(store, address, mask);
+      return;
+    }
+    const scattered = new Scattered(widening, store.address);
+    const scatter = (): void => this.scatter(store, scattered, mask);
+    if (!bytes || address.bases || this.guesser.of(store.address) !== bytes || bytes % BigInt(scattered.scale) !== 0n) {
+      scatter();
+      return;
+    }
+    const { holds, bases } = this.testStride(scattered, bytes, mask);
+    choose(warp.builder, [[() => holds, () => this.storeRuns(store, { bases, stride: bytes }, mask)]], scatter);
+  }
+
+  /** Of lanes that store to one place the last wins, as it would in scalar mode. */
+  private lastActive(value: Value, mask: Mask): Value {
+    const { warp, shapes } = this.widening;
+    const { builder } = warp;
+    if (isUniform(shapes.of(value))) return this.widening.lanesOf(value).bases![0];
+    const bits = builder.resize(warp.toBits(warp.maskVector(mask)), types.i64);
+    return this.widening.readerOf(value)(builder.binary("xor", builder.intrinsic("llvm.ctlz", [types.i64], [bits, 1]), 63));
+  }
+
+  private storeRuns(store: Instruction, address: Lanes, mask: Mask): void {
+    const { warp } = this.widening;
+    const values = this.widening.vectorOf(store.operand(0));
+    for (const row of range(warp.rows)) {
+      const { at, flags, order } = this.runOf(store, address, mask, row);
+      this.runsFor(store).store(order(warp.rowOf(values, row)), at, flags);
+    }
+  }
+
+  private scatter(store: Instruction, scattered: Scattered, mask: Mask): void {
+    const { warp } = this.widening;
+    const [value, address] = [this.widening.readerOf(store.operand(0)), scattered.reader()];
+    warp.forEachLane(mask, (lane) => copyWith(warp, store, [value(lane), address(lane)]), laneCopies);
+  }
+
+  /** Tests whether the active lanes of each row lie `stride` bytes apart. */
+  private testStride(scattered: Scattered, stride: bigint, mask: Mask): { holds: Value; bases: Value[] } {
+    const { widening } = this;
+    const { warp } = widening;
+    const { builder } = warp;
+    const { indices, indexType } = scattered;
+    const step = stride / BigInt(scattered.scale);
+    if (step !== 0n && indexType === types.i32) {
+      widening.exactBits = Math.min(widening.exactBits, 32 + trailingZeros(BigInt(scattered.scale)));
+    }
+    const read = mask.vector && scattered.indexReader();
+    const rows = range(warp.rows).map((row) => {
+      const column = builder.resize(warp.firstActive(mask, row), types.i64);
+      const lane = builder.add(column, row * warp.columns);
+      const index = read ? read(lane) : builder.extractElement(indices, lane);
+      return {
+        firstIndex: builder.sub(index, builder.mul(builder.resize(column, indexType), step)),
+        base: builder.offset(scattered.at(index), builder.mul(column, -stride)),
+      };
+    });
+    const expected = warp.vectorOf({ bases: rows.map((row) => row.firstIndex), stride: step });
+    const strays = warp.narrow(mask, warp.fromFlags(builder.icmp("ne", indices, expected)));
+    return { holds: builder.not(warp.any(strays.vector!)), bases: rows.map((row) => row.base) };
+  }
+}
