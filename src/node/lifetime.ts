@@ -1,5 +1,6 @@
 /** When a HIP object is destroyed: once no wrapper, graph, queued work or other thread needs it. */
 import { HipError } from "./error.ts";
+import { noteCollection } from "./pressure.ts";
 import { support, type Destructor } from "./support.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -71,7 +72,10 @@ export class Claim {
   }
 }
 
-const forgotten = new FinalizationRegistry<Claim>((claim) => void claim.release());
+const forgotten = new FinalizationRegistry<Claim>((claim) => {
+  void claim.release();
+  noteCollection();
+});
 
 /** Drops a hold of the claim when `holder` is collected. */
 export function releaseOnCollection(holder: object, claim: Claim): void {

@@ -5,6 +5,7 @@ import { requireHostSize } from "./codec.ts";
 import * as hip from "./generated/functions.ts";
 import { Claim, releaseOnCollection, Resource, type Disposal } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
+import { noteHeldBytes } from "./pressure.ts";
 import { siteOf, type Site } from "./site.ts";
 import { support } from "./support.ts";
 import type { Timeline } from "./timeline.ts";
@@ -27,7 +28,7 @@ function destructorOf(memory: MemoryKind): "hipFree" | "hipHostFree" {
 
 /** Errors are dropped, as there are none but an earlier fault, which every wait reports. */
 function disposalOf({ memory, deviceId, start, bytes }: Extent): Disposal {
-  const leave = () => support().addExternalBytes(-bytes);
+  const leave = () => noteHeldBytes(-bytes);
   if (memory !== "device") return { leave, destroy: () => support().destroyInBackground(destructorOf(memory), start) };
   return {
     leave,
@@ -49,7 +50,7 @@ export class Allocation extends Resource {
     const disposal = disposalOf(extent);
     super(sharedId ? Claim.ownToo(sharedId, disposal) : Claim.own(destructorOf(extent.memory), extent.start, disposal));
     this.site = siteOf(extent.deviceId);
-    support().addExternalBytes(extent.bytes);
+    noteHeldBytes(extent.bytes);
   }
 
   /** The memory itself. It cannot be taken away again, so it stays until the buffer is collected. */

@@ -1,6 +1,5 @@
 /** native/node/, bound for this thread on first use. */
 import { Socket } from "node:net";
-import koffi from "koffi";
 import { HipError } from "./error.ts";
 import { addressOf, library } from "./library.ts";
 
@@ -30,12 +29,10 @@ class Support {
     ownToo: library(path).func("bool rosehipOwnToo(uint32_t owner, uint64_t id)"),
     disown: library(path).func("bool rosehipDisown(uint32_t owner, uint64_t id)"),
     releaseLater: library(path).func("void rosehipReleaseLater(void* destructor, void* object)"),
-    addExternal: koffi.load(null).func("int napi_adjust_external_memory(void* env, int64_t bytes, int64_t* total)"),
   };
   private readonly owner: number;
   private readonly listeners = new Map<number, Listener>();
   private readonly destructors: Partial<Record<Destructor, bigint>> = {};
-  private readonly externalTotal = new BigInt64Array(1);
   private lastSubject = 0;
 
   constructor() {
@@ -77,11 +74,6 @@ class Support {
   /** For a destructor that waits for the device, which the event loop must never do. */
   destroyInBackground(destructor: Destructor, object: bigint): void {
     this.native.releaseLater(this.addressOf(destructor), object);
-  }
-
-  /** Tells the garbage collector what small objects hold on to, so that it runs in time. */
-  addExternalBytes(bytes: number): void {
-    this.native.addExternal(koffi.node.env, bytes, this.externalTotal);
   }
 
   private addressOf(destructor: Destructor): bigint {

@@ -72,7 +72,7 @@ export class Timeline {
 
   /** Follows each call that queued work. */
   advance(): void {
-    if (this.hasUnmarkedWork || this.recording) return;
+    if (this.hasUnmarkedWork || this.isCapturing) return;
     this.hasUnmarkedWork = true;
     if (unmarked.size === 0) setImmediate(markAll);
     unmarked.add(this);

@@ -16,7 +16,7 @@ beforeAll(async () => {
 
 describe.each(readdirSync(folder).filter((file) => file !== "support.ts" && file !== "main.ts"))("%s", (file) => {
   const names = readFileSync(join(folder, file), "utf8").match(/(?<=^export async function )\w+(?=\(\))/gm)!;
-  test.each(names)("%s", (name) => runOk(process.execPath, ["--expose-gc", program, name], { env, timeoutMs }), timeoutMs);
+  test.each(names)("%s", (name) => runOk(process.execPath, [program, name], { env, timeoutMs }), timeoutMs);
 });
 
 test("the cases and examples type-check against the shipped declarations", { timeout: timeoutMs }, async () => {

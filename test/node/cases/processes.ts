@@ -1,7 +1,8 @@
 // Cases that need a process of their own.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { i32, ptr, u8 } from "rosehip";
-import { compileAdd, one, openStream, until } from "./support.ts";
+import { compileAdd, one, openStream } from "./support.ts";
 
 export async function aFaultRejectsTheWait() {
   const { device, stream } = await openStream();
@@ -23,10 +24,11 @@ export async function pendingWorkKeepsTheProcessAlive() {
 
 export async function forgottenArraysAreFreedOnCollection() {
   const { device, stream } = await openStream();
-  for (let index = 0; index < 4; index++) stream.alloc(u8, 8 << 20);
-  assert(device.memoryUsage().inUse >= 8 << 20);
-  await until(() => {
-    gc!();
-    return device.memoryUsage().inUse === 0;
-  });
+  const size = 16 << 20;
+  // Nothing here makes garbage, so a collection comes only if the API prompts one.
+  for (let count = 1; device.memoryUsage().inUse >= (count - 1) * size; count++) {
+    assert(count < 64);
+    stream.alloc(u8, size);
+    await sleep(10);
+  }
 }
