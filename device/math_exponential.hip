@@ -1,4 +1,4 @@
-// exp, exp2 and tanh. These take the place of OCML's, for OCML's other functions too.
+// Exponential and hyperbolic functions. These take the place of OCML's, for OCML's other functions too.
 #include "math_kernels.h"
 
 using namespace rosehip::math;
@@ -15,13 +15,31 @@ INTRINSIC(float, exp2_f32)(float x) {
 
 MATH_ENTRY float __ocml_exp2_f32(float x) { return __builtin_exp2f(x); }
 
-MATH_ENTRY float __ocml_exp_f32(float x) {
-  x = clamp(x, -105.0f, 89.0f);
+// factor * e^x, for a power of two that may bring the result back into range.
+static __ROSEHIP_DEVICE float scaledExp(float x, float factor) {
+  x = clamp(x, -105.0f, 90.0f);
   const Rounded<float> n(x, kLog2EF.high);
-  if (!__rosehip_on_cpu()) return n.scale(__builtin_exp2f(fused(x, kLog2EF.low, fused(x, kLog2EF.high, -n.value()))));
+  if (!__rosehip_on_cpu()) {
+    return n.scale(factor * __builtin_exp2f(fused(x, kLog2EF.low, fused(x, kLog2EF.high, -n.value()))));
+  }
   const float r = fused(n.value(), -kLn2F.low, fused(n.value(), -kLn2F.high, x));
   // 2^-28 for |r| <= ln(2) / 2.
-  return n.scale(polynomial(r, 1.0f, 1.0f, 0.49999994f, 0.166665196f, 0.04166824f, 0.0083688274f, 0.00138230389f));
+  const float tail = polynomial(r, 0.49999994f, 0.166665196f, 0.04166824f, 0.0083688274f, 0.00138230389f);
+  return n.scale(factor * polynomial(r, 1.0f, 1.0f, tail));
+}
+
+MATH_ENTRY float __ocml_exp_f32(float x) { return scaledExp(x, 1); }
+
+MATH_ENTRY float __ocml_cosh_f32(float x) {
+  const float half = scaledExp(magnitude(x), 0.5f);
+  return half + 0.25f / half;
+}
+
+MATH_ENTRY float __ocml_sinh_f32(float x) {
+  const float size = magnitude(x), square = x * x, half = scaledExp(size, 0.5f);
+  // Taylor's series, within 2^-32 for |x| <= 1.
+  const float tail = polynomial(square, 1 / 6.0f, 1 / 120.0f, 1 / 5040.0f, 1 / 362880.0f, 1 / 39916800.0f);
+  return __builtin_copysignf(size < 1 ? fused(size * square, tail, size) : half - 0.25f / half, x);
 }
 
 MATH_ENTRY double __ocml_exp2_f64(double x) {

@@ -1,4 +1,4 @@
-// log, log2 and log10. OCML's rest on a hardware logarithm that is accurate near 1, which NVIDIA's is not.
+// The logarithms. OCML's rest on a hardware logarithm that is accurate near 1, which NVIDIA's is not.
 #include "math_kernels.h"
 
 using namespace rosehip::math;
@@ -38,6 +38,14 @@ template <class T> __ROSEHIP_DEVICE T decimalLogarithm(T x, Extended<T> ofE, Ext
   return logarithmOrLimit(x, fused(exponent, ofTwo.high, fused(f, ofE.high, small)));
 }
 
+// Corrects the logarithm of the rounded sum by what the rounding lost.
+template <class T> __ROSEHIP_DEVICE T logarithmOfOnePlus(T x, Extended<T> ln2) {
+  const T sum = 1 + x, lost = (x - (sum - 1)) / sum;
+  const auto [f, exponent] = splitNearOne(sum);
+  const T small = logTail(f) + fused(exponent, ln2.low, lost);
+  return __builtin_elementwise_copysign(logarithmOrLimit(sum, fused(exponent, ln2.high, f + small)), x);
+}
+
 }  // namespace
 
 MATH_ENTRY float __ocml_log_f32(float x) {
@@ -50,6 +58,8 @@ MATH_ENTRY double __ocml_log_f64(double x) {
   return logarithmOrLimit(x, fused(exponent, kLn2.high, f + fused(exponent, kLn2.low, logTail(f))));
 }
 
+MATH_ENTRY float __ocml_log1p_f32(float x) { return logarithmOfOnePlus(x, kLn2F); }
+MATH_ENTRY double __ocml_log1p_f64(double x) { return logarithmOfOnePlus(x, kLn2); }
 MATH_ENTRY float __ocml_log2_f32(float x) { return binaryLogarithm(x, kLog2EF); }
 MATH_ENTRY double __ocml_log2_f64(double x) { return binaryLogarithm(x, kLog2E); }
 MATH_ENTRY float __ocml_log10_f32(float x) { return decimalLogarithm(x, kLog10EF, kLog10Of2F); }

@@ -91,8 +91,3 @@ MATH_ENTRY float __rosehip_pown_f32(float x, int n) {
 
 MATH_ENTRY double __rosehip_pow_f64(double x, double y) { return realPower(x, y); }
 MATH_ENTRY double __rosehip_pown_f64(double x, int n) { return wholePower(x, n); }
-
-// OCML's scales subnormal numbers first, which neither device needs.
-MATH_ENTRY float __ocml_rsqrt_f32(float x) {
-  return __rosehip_on_cpu() ? 1 / __builtin_sqrtf(x) : __builtin_amdgcn_rsqf(x);
-}

@@ -22,7 +22,7 @@
 #define __ROSEHIP_WITH_INT(T, name, ocml) __ROSEHIP_FORWARD(T, name, ocml, (T x, int n), (x, n))
 #define __ROSEHIP_TO_INT(T, name, ocml) __ROSEHIP_FORWARD(int, name, ocml, (T x), (x))
 
-// OCML loses the sign of a zero in these.
+// OCML loses the sign of a zero in expm1.
 #define __ROSEHIP_ZERO_TO_ZERO(T, name, ocml)            \
   extern "C" __device__ __attribute__((pure)) T ocml(T); \
   __ROSEHIP_MATH T name(T x) { return __builtin_elementwise_copysign(ocml(x), x); }
@@ -64,6 +64,7 @@ __ROSEHIP_OCML_1(exp10)
 __ROSEHIP_OCML_1(j0)
 __ROSEHIP_OCML_1(j1)
 __ROSEHIP_OCML_1(lgamma)
+__ROSEHIP_OCML_1(log1p)
 __ROSEHIP_OCML_1(logb)
 __ROSEHIP_OCML_1(rcbrt)
 __ROSEHIP_OCML_1(rsqrt)
@@ -71,18 +72,18 @@ __ROSEHIP_OCML_1(sinh)
 __ROSEHIP_OCML_1(sinpi)
 __ROSEHIP_OCML_1(tan)
 __ROSEHIP_OCML_1(tanh)
-__ROSEHIP_OCML_1(tgamma)
+__ROSEHIP_UNARY(double, tgamma, __ocml_tgamma_f64)
 __ROSEHIP_OCML_1(y0)
 __ROSEHIP_OCML_1(y1)
 __ROSEHIP_OCML_2(atan2)
 __ROSEHIP_OCML_2(fdim)
-__ROSEHIP_OCML_2(fmod)
+__ROSEHIP_BINARY(float, fmodf, __rosehip_fmod_f32)
+__ROSEHIP_BINARY(double, fmod, __rosehip_fmod_f64)
 __ROSEHIP_OCML_2(hypot)
 __ROSEHIP_OCML_2(nextafter)
 __ROSEHIP_OCML_2(remainder)
 __ROSEHIP_OCML_2(rhypot)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_ZERO_TO_ZERO, expm1, expm1)
-__ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_ZERO_TO_ZERO, log1p, log1p)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i0, i0)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i1, i1)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, normcdf, ncdf)
@@ -208,6 +209,9 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
 
 __ROSEHIP_MATH_FOR(float, f, f32)
 __ROSEHIP_MATH_FOR(double, , f64)
+
+// OCML's float form is less accurate than HIP promises.
+__ROSEHIP_MATH float tgammaf(float x) { return static_cast<float>(tgamma(static_cast<double>(x))); }
 
 __ROSEHIP_MATH float fdividef(float x, float y) { return x / y; }
 
