@@ -14,7 +14,7 @@ template <class T> __ROSEHIP_DEVICE T hypotenuse(T x, T y, T limit, T step) {
   const T scale = larger > limit ? 1 / step : larger < 1 / limit ? step : 1;
   const T inverse = larger > limit ? step : larger < 1 / limit ? 1 / step : 1;
   const T length = __builtin_elementwise_sqrt(fused(a * scale, a * scale, (b * scale) * (b * scale))) * inverse;
-  return (a == Format<T>::infinity) | (b == Format<T>::infinity) ? T{Format<T>::infinity} : length;
+  return a == Format<T>::infinity || b == Format<T>::infinity ? T{Format<T>::infinity} : length;
 }
 
 // While the quotient is a whole number that the type holds, it is right or one too large.
