@@ -7,7 +7,8 @@ import { hipcc, root } from "../support/hip.ts";
 import { printing, project, runtimeHeader } from "./project.ts";
 
 test("builds files as users save them, with C sources and a depfile", async () => {
-  const source = `\uFEFF${printing("VALUE", '#include "va lue.h"')}`.replaceAll("\n", "\r\n");
+  const deviceOnly = '#ifdef __HIP_DEVICE_COMPILE__\n#include "va lue.h"\n#else\n#define VALUE 0\n#endif';
+  const source = `\uFEFF${printing("VALUE", deviceOnly)}`.replaceAll("\n", "\r\n");
   const files = { "mä in.cpp": source, "va lue.h": "#define VALUE 42", "plain.c": "int class = 1;" };
   const p = project(files, "a 'b\" $c,d é");
   const { stderr } = await p.hipcc("-std=c++17", "-Wall", "-Wextra", "-Werror", "-MD", "-c", "mä in.cpp", "plain.c");
@@ -48,11 +49,10 @@ test("builds C++11 with fast math and link-time optimisation", async () => {
   expect(await p.output()).toBe("2718\n");
 });
 
-test("preprocesses either side, and reads standard input", async () => {
+test("preprocesses both sides, and reads standard input", async () => {
   const input = "#ifdef __HIP_DEVICE_COMPILE__\nthe device side\n#else\nthe host side\n#endif\n";
   const p = project();
-  expect((await p.tryHipcc(["-E", "-x", "hip", "-"], { input })).stdout).toContain("the host side");
-  expect((await p.tryHipcc(["-E", "--cuda-device-only", "-xhip", "-"], { input })).stdout).toContain("the device side");
+  expect((await p.tryHipcc(["-E", "-x", "hip", "-"], { input })).stdout).toMatch(/the device side[^]*the host side/);
 });
 
 test("says which mode each kernel got, and dumps IR by pass", async () => {

@@ -30,7 +30,7 @@ const c = bindLlvm({
 export const encodings = { float: 4, signed: 5, unsigned: 7 } as const;
 const dereference = 6;
 
-const variableOperands = { name: 1, type: 3 } as const;
+const variableOperands = { name: 1, type: 3, displayName: 4 } as const;
 
 export interface DebugVariable {
   readonly name: string;
@@ -48,7 +48,9 @@ export function takeDescription(variable: Variable): DebugVariable | undefined {
   const node = c.LLVMMetadataAsValue(context(), c.LLVMDIGlobalVariableExpressionGetVariable(expression));
   const name = readText((length) => c.LLVMGetMDString(c.LLVMGetOperand(node, variableOperands.name), length));
   const type = c.LLVMValueAsMetadata(c.LLVMGetOperand(node, variableOperands.type));
-  c.LLVMReplaceMDNodeOperandWith(node, variableOperands.name, 0);
+  for (const operand of [variableOperands.name, variableOperands.displayName]) {
+    c.LLVMReplaceMDNodeOperandWith(node, operand, 0);
+  }
   return { name, type };
 }
 

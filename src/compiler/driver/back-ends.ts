@@ -5,6 +5,8 @@ import { compileForCpu } from "../cpu/index.ts";
 import type { Remark } from "../cpu/options.ts";
 import { showStateToDebuggers } from "../debug/index.ts";
 import { demangle } from "../demangle.ts";
+import { CompileError } from "../errors.ts";
+import { onFatalError } from "../llvm/fatal-errors.ts";
 import type { IrModule, PassHooks, SourceLocation } from "../llvm/index.ts";
 import { compileForPtx, NoPtxError } from "../ptx/index.ts";
 import { joinModules, retarget } from "../retarget/index.ts";
@@ -18,6 +20,21 @@ export interface BackEndOutput extends Omit<BuildImages, "cpu"> {
   readonly diagnostics: string;
 }
 
+/** What an AMD GPU gives a block. */
+const maxSharedBytes = 65536;
+
+let isPrepared = false;
+
+function prepareLlvm(): void {
+  if (isPrepared) return;
+  isPrepared = true;
+  requireTool(tools.llvm);
+  onFatalError((reason) => {
+    process.stderr.write(`hipcc: error: LLVM cannot build this device code: ${reason}\n`);
+    process.exit(1);
+  });
+}
+
 function passHooks({ dumpAfter, verify }: DeviceOptions): PassHooks {
   const onPass = (name: string, module: IrModule): void => {
     if (dumpAfter.includes(name) || dumpAfter.includes("all")) process.stderr.write(`; IR after ${name}\n${module}\n`);
@@ -28,9 +45,9 @@ function passHooks({ dumpAfter, verify }: DeviceOptions): PassHooks {
 /** Where each function starts, by its symbol, as far as the module's debug information says. */
 function findPlaces(module: IrModule): Map<string, string> {
   const places = new Map<string, string>();
-  for (const func of module.definedFunctions.filter((each) => each.linkage === "external")) {
+  for (const func of module.definedFunctions.filter((each) => each.linkage === "external" && each.subprogram)) {
     const start = func.instructions.find((instruction) => instruction.sourceLocation)?.sourceLocation;
-    if (start) places.set(func.name, `${start.file}:${start.line}: `);
+    if (start) places.set(func.name, `${start.file}:${start.line}`);
   }
   return places;
 }
@@ -52,20 +69,25 @@ function buildPtx(module: IrModule, kernels: readonly KernelInfo[], options: Dev
 }
 
 export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
-  requireTool(tools.llvm);
+  prepareLlvm();
   const { waveSize } = architecture;
   const { unsafeMath, finiteMath, scalarOnly, cpu: level } = options;
   const hooks = passHooks(options);
   const joined = joinModules(modules, spares);
   const { module, kernels, variables } = retarget(joined, { ...hooks, waveSize, unsafeMath, finiteMath });
-  const places = options.remarks ? findPlaces(module) : undefined;
+  const places = findPlaces(module);
   const describe = ({ kernel, mode, reason }: Remark): string =>
-    `${places?.get(kernel) ?? ""}remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
+    `${places.get(kernel) ?? "hipcc"}: remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
 
   const optLevel = options.optimize ? 3 : 0;
   const gpu = options.ptx && waveSize === 32 ? buildPtx(module.clone(), kernels, options) : undefined;
   if (options.debugInfo && optLevel === 0) showStateToDebuggers(module);
   const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
+  for (const [kernel, bytes] of cpu.staticSharedBytes) {
+    if (bytes <= maxSharedBytes) continue;
+    const message = `kernel '${demangle(kernel)}' has ${bytes} bytes of shared memory, and the limit is ${maxSharedBytes}`;
+    throw new CompileError(message, places.get(kernel));
+  }
   return {
     arch: architecture.name,
     waveSize,

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { registerKernelsFirst } from "./constructor-order.ts";
 import { fatBinaryObject } from "./data-object.ts";
-import { dependencyFlags } from "./dependencies.ts";
+import { Depfile } from "./dependencies.ts";
 import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
 import { mergeDiagnostics } from "./diagnostics.ts";
 import { CompileError } from "../errors.ts";
@@ -18,6 +18,8 @@ export class HipSource {
   private readonly id: UnitId;
   private readonly diagnostics: string[] = [];
   private readonly abandon = new AbortController();
+  private depfile?: Depfile;
+  private readonly deviceDepfiles: string[] = [];
 
   constructor(
     private readonly source: Source,
@@ -34,11 +36,18 @@ export class HipSource {
     return mergeDiagnostics(this.diagnostics);
   }
 
-  /** Gives objects that hold the source's host and device code between them. `target` names it in a depfile. */
-  async toObjects(target: string): Promise<string[]> {
+  /** Runs `build`, and writes the depfile for `target` if one is asked for. `build` must run the host pass. */
+  async trackingHeaders<T>(target: string, build: () => Promise<T>): Promise<T> {
+    this.depfile = Depfile.askedFor(this.invocation.hostFlags, target);
+    const result = await build();
+    this.depfile?.addFrom(this.deviceDepfiles);
+    return result;
+  }
+
+  /** Gives objects that hold the source's host and device code between them. */
+  async toObjects(): Promise<string[]> {
     const hostObject = this.scratch.path(`${this.source.path}.o`);
-    const dependencies = dependencyFlags(this.invocation.hostFlags, target);
-    const host = this.runHostPass([...dependencies, "-c", "-o", hostObject]);
+    const host = this.runHostPass(["-c", "-o", hostObject]);
 
     // The guess only decides whether the device pass starts early: the host object has the last word.
     const { relocatable } = this.invocation;
@@ -94,6 +103,10 @@ export class HipSource {
       architectures.map(async (architecture) => {
         const output = this.scratch.path("device.bc");
         const step = ["-c", "-emit-llvm", "-o", output];
+        if (this.depfile) {
+          this.deviceDepfiles.push(`${output}.d`);
+          step.push(this.depfile.kind, "-MF", `${output}.d`);
+        }
         this.diagnostics.push(await this.runPass(devicePassFlags(architecture), userFlags, step));
         return { architecture, modules: [readFileSync(output)] };
       }),
@@ -102,7 +115,25 @@ export class HipSource {
 
   async runHostPass(step: readonly string[]): Promise<void> {
     const { architectures, hostFlags } = this.invocation;
-    this.diagnostics.unshift(await this.runPass(hostPassFlags(architectures[0]), hostFlags, step));
+    this.diagnostics.unshift(await this.runPass(hostPassFlags(architectures[0]), hostFlags, [...(this.depfile?.flags ?? []), ...step]));
+  }
+
+  /** Both passes' text, as clang bundles it. A compiler cache tells from this whether anything changed. */
+  async toPreprocessedText(): Promise<Buffer> {
+    const { architectures, deviceFlags, side } = this.invocation;
+    const parts: [target: string, path: string][] = [];
+    const outputFor = (target: string): string[] => {
+      parts.push([target, this.scratch.path("text.i")]);
+      return ["-E", "-o", parts.at(-1)![1]];
+    };
+    for (const architecture of side === "host" ? [] : architectures) {
+      const step = outputFor(`hip-amdgcn-amd-amdhsa--${architecture.name}`);
+      this.diagnostics.push(await this.runPass(devicePassFlags(architecture), deviceFlags, step));
+    }
+    if (side !== "device") await this.runHostPass(outputFor("host-x86_64-pc-linux-gnu-"));
+    if (parts.length === 1) return readFileSync(parts[0][1]);
+    const mark = (end: string, target: string): Buffer => Buffer.from(`\n// __CLANG_OFFLOAD_BUNDLE____${end}__ ${target}\n`);
+    return Buffer.concat(parts.flatMap(([target, path]) => [mark("START", target), readFileSync(path), mark("END", target)]));
   }
 
   private runPass(flags: readonly string[], userFlags: readonly string[], step: readonly string[]): Promise<string> {

@@ -2,18 +2,27 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArguments } from "./arguments.ts";
-import { dependencyFlags, withExtension } from "./dependencies.ts";
+import { Depfile, withExtension } from "./dependencies.ts";
 import { CompileError, describeFailure } from "../errors.ts";
 import { namesHostOutput } from "./flag-kinds.ts";
-import { devicePassFlags, platformFlags } from "./front-end.ts";
+import { platformFlags } from "./front-end.ts";
 import { help } from "./help.ts";
 import { HipSource } from "./hip-source.ts";
 import type { Invocation, Personality, Source } from "./invocation.ts";
 import { archive, link, mergeObjects } from "./link.ts";
+import { splitWords } from "./response-files.ts";
 import { Scratch, writeOutput } from "./scratch.ts";
 import { findClang, runTool } from "./tools.ts";
 
 const hipVersion = "6.3.42134-0";
+
+/** Clang's flag for each action that stops short of linking, and the extension of the file that it is about. */
+const steps = {
+  preprocess: { flag: "-E", extension: ".o" },
+  "check-syntax": { flag: "-fsyntax-only", extension: ".o" },
+  assemble: { flag: "-S", extension: ".s" },
+  compile: { flag: "-c", extension: ".o" },
+};
 
 async function runClang(args: readonly string[]): Promise<void> {
   process.stderr.write(await runTool(findClang(), args));
@@ -63,61 +72,48 @@ class Driver {
 
   private async buildForLink(source: Source): Promise<string[]> {
     const target = this.invocation.output ?? withExtension(basename(source.path), ".o");
-    if (source.language === "hip") return this.withHip(source, (hip) => hip.toObjects(target));
+    if (source.language === "hip") return this.withHip(source, target, (hip) => hip.toObjects());
     const object = this.scratch.path(`${source.path}.o`);
-    await this.runPlain(source, [...dependencyFlags(this.invocation.hostFlags, target), "-c", "-o", object]);
+    const depfile = Depfile.askedFor(this.invocation.hostFlags, target);
+    await this.runPlain(source, [...(depfile?.flags ?? []), "-c", "-o", object]);
     return [object];
   }
 
   /** Runs an action that stops short of linking. */
   private async runStep(source: Source): Promise<void> {
     const { action, side, output } = this.invocation;
+    const { flag, extension } = steps[action as keyof typeof steps];
     const isHip = source.language === "hip";
-    if (action === "preprocess" || action === "check-syntax") {
-      const step = action === "check-syntax" ? ["-fsyntax-only"] : ["-E", "-o", output ?? "-"];
-      return isHip ? this.readHip(source, step) : this.runPlain(source, step);
-    }
-    const defaultOutput = (extension: string): string => output ?? withExtension(basename(source.path), extension);
-    if (isHip && side === "device") return this.writeDeviceOutput(source, defaultOutput(".co"));
-
-    const [step, target] = action === "assemble" ? ["-S", defaultOutput(".s")] : ["-c", defaultOutput(".o")];
-    return isHip ? this.writeHipOutput(source, step, target) : this.runPlain(source, [step, "-o", target]);
+    const ownName = withExtension(basename(source.path), isHip && side === "device" ? ".co" : extension);
+    const target = output ?? ownName;
+    const path = action === "preprocess" ? (output ?? "-") : target;
+    if (!isHip) return this.runPlain(source, [flag, "-o", path]);
+    await this.withHip(source, target, (hip) => this.runHipStep(hip, flag, path));
   }
 
-  private async readHip(source: Source, step: readonly string[]): Promise<void> {
-    const { action, side, architectures, deviceFlags } = this.invocation;
+  private async runHipStep(hip: HipSource, flag: string, output: string): Promise<void> {
+    const { action, side, hostFlags, relocatable } = this.invocation;
+    const has = (pattern: RegExp): boolean => hostFlags.some((each) => pattern.test(each.split("=")[0]));
+    if (action === "preprocess") {
+      return has(/^-MM?$/) ? hip.runHostPass([flag, "-o", output]) : writeOutput(output, await hip.toPreprocessedText());
+    }
+    if (action === "check-syntax") {
+      if (side !== "host") await hip.toBitcode();
+      return hip.runHostPass([flag]);
+    }
     if (side === "device") {
-      return runClang([...devicePassFlags(architectures[0]), ...deviceFlags, ...step, "-x", "hip", source.path]);
+      const contents = relocatable || has(/^-emit-llvm$/) ? (await hip.toBitcode())[0].modules[0] : await hip.toCodeObject();
+      if (has(/^-MM?D$/)) await hip.runHostPass(["-fsyntax-only"]);
+      return writeOutput(output, contents);
     }
-    await this.withHip(source, async (hip) => {
-      if (action === "check-syntax" && side === "both") await hip.toBitcode();
-      await hip.runHostPass(step);
-    });
+    const isPlainObject = action === "compile" && side === "both" && (relocatable || !has(namesHostOutput));
+    return isPlainObject ? mergeObjects(await hip.toObjects(), output, this.scratch) : hip.toOutputOfClang(flag, output);
   }
 
-  private async writeDeviceOutput(source: Source, target: string): Promise<void> {
-    const { relocatable, hostFlags } = this.invocation;
-    await this.withHip(source, async (hip) => {
-      const wantsBitcode = relocatable || hostFlags.includes("-emit-llvm");
-      const contents = wantsBitcode ? (await hip.toBitcode())[0].modules[0] : await hip.toCodeObject();
-      const dependencies = dependencyFlags(hostFlags, target);
-      if (hostFlags.some((flag) => /^-MM?D$/.test(flag))) await hip.runHostPass([...dependencies, "-fsyntax-only"]);
-      writeOutput(target, contents);
-    });
-  }
-
-  private async writeHipOutput(source: Source, step: string, target: string): Promise<void> {
-    const { side, hostFlags, relocatable } = this.invocation;
-    const needsName = !relocatable && hostFlags.some((flag) => namesHostOutput.test(flag.split("=")[0]));
-    await this.withHip(source, async (hip) => {
-      if (step === "-S" || side === "host" || needsName) await hip.toOutputOfClang(step, target);
-      else await mergeObjects(await hip.toObjects(target), target, this.scratch);
-    });
-  }
-
-  private async withHip<T>(source: Source, build: (hip: HipSource) => Promise<T>): Promise<T> {
+  /** `target` is what a depfile names. */
+  private async withHip<T>(source: Source, target: string, build: (hip: HipSource) => Promise<T>): Promise<T> {
     const hip = new HipSource(source, this.invocation, this.scratch);
-    const result = await build(hip);
+    const result = await hip.trackingHeaders(target, () => build(hip));
     process.stderr.write(hip.said);
     return result;
   }
@@ -146,10 +142,15 @@ async function perform(invocation: Invocation, personality: Personality): Promis
   }
 }
 
+function appendedFlags(personality: Personality): string[] {
+  const { HIPCC_COMPILE_FLAGS_APPEND = "", HIPCC_LINK_FLAGS_APPEND = "" } = process.env;
+  return personality === "hipcc" ? splitWords(`${HIPCC_COMPILE_FLAGS_APPEND} ${HIPCC_LINK_FLAGS_APPEND}`) : [];
+}
+
 /** Runs a command line, and gives its exit status. */
 export async function runDriver(args: readonly string[], personality: Personality): Promise<number> {
   try {
-    await perform(parseArguments(args, personality), personality);
+    await perform(parseArguments([...args, ...appendedFlags(personality)], personality), personality);
     return 0;
   } catch (error) {
     const message = describeFailure(error, "hipcc");
