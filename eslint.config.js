@@ -12,6 +12,11 @@ export default tseslint.config(
     },
   },
   {
+    // Node's globals are not declared to the linter.
+    files: ["examples/**/*.js", "bench/**/*.js"],
+    rules: { "no-undef": "off" },
+  },
+  {
     files: ["src/**/*.ts"],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },

@@ -8,12 +8,13 @@ import { drawChart } from "./chart.ts";
 import { exportKernels } from "./export.ts";
 import { measureBuild } from "./measure-build.ts";
 import { measureKernels } from "./measure-kernels.ts";
+import { measureNode } from "./measure-node.ts";
 import { measureCalls, measureStart } from "./measure-runtime.ts";
 import { findPocl } from "./pocl.ts";
 import { kernelNames, Programs } from "./programs.ts";
 import type { Session } from "./session.ts";
 
-const parts = ["kernels", "calls", "start", "build", "scaling"];
+const parts = ["kernels", "calls", "start", "node", "build", "scaling"];
 
 const program = new Command("npm run bench --")
   .description("Times rosehip against OpenMP, PoCL and nvcc in one run, and prints the ratios.")
@@ -42,7 +43,10 @@ await main("bench", async () => {
   if (!/^[1-9]\d*$/.test(options.runs)) throw new Failure(`--runs takes a positive whole number, not ${options.runs}`);
   const named = names.filter((name) => kernelNames.includes(name));
   const kernels = named.length > 0 ? named : kernelNames;
-  const programs = new Programs({ cpu: options.cpu, hipccFlags: [...options.flag, ...(options.nvcc ? ["-DBENCH_GPU"] : [])] });
+  const programs = new Programs({
+    cpu: options.cpu,
+    hipccFlags: [...options.flag, ...(options.nvcc ? ["-DBENCH_GPU"] : [])],
+  });
   if (options.export) return exportKernels(programs, kernels, resolve(options.export), options.nvcc);
 
   const timesKernels = names.includes("kernels") || (named.length > 0 && !names.includes("scaling"));
@@ -62,6 +66,7 @@ await main("bench", async () => {
   }
   if (names.includes("calls")) await measureCalls(session);
   if (names.includes("start")) await measureStart(session);
+  if (names.includes("node")) await measureNode(session);
   if (names.includes("build")) await measureBuild(session);
   if (names.includes("scaling")) {
     await exportKernels(programs, kernels, "build/bench/export", false);

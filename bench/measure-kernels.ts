@@ -28,7 +28,14 @@ export async function measureKernels({ programs, runs, pocl }: Session, names: s
   );
   await Promise.allSettled(builds);
 
-  const printRow = startTable(14, ["Kernel", "rosehip ms", "OpenMP ms", "PoCL ms", "rosehip / OpenMP", "PoCL / rosehip"]);
+  const printRow = startTable(14, [
+    "Kernel",
+    "rosehip ms",
+    "OpenMP ms",
+    "PoCL ms",
+    "rosehip / OpenMP",
+    "PoCL / rosehip",
+  ]);
   const print = ({ name, rosehip, openMp, pocl }: KernelTimes) =>
     printRow(name, rosehip, openMp, pocl, rosehip / openMp, ratio(pocl, rosehip));
   const results: KernelTimes[] = [];
@@ -36,7 +43,10 @@ export async function measureKernels({ programs, runs, pocl }: Session, names: s
   for (const [index, name] of names.entries()) {
     try {
       const [rosehip, openMp, pocl] = await withServers(await builds[index], (servers) =>
-        leastOf(runs, servers.map((server) => () => server.measure(name))),
+        leastOf(
+          runs,
+          servers.map((server) => () => server.measure(name)),
+        ),
       );
       results.push({ name, rosehip, openMp, pocl });
       print(results.at(-1)!);

@@ -22,7 +22,9 @@ export async function measureCalls({ programs, runs, pocl }: Session): Promise<v
 
 export async function measureStart({ programs, runs }: Session): Promise<void> {
   const program = await programs.runtime("start");
-  const samples = Array.from({ length: runs }, () => execFileSync(program, { encoding: "utf8" }).split(" ").map(Number));
+  const samples = Array.from({ length: runs }, () =>
+    execFileSync(program, { encoding: "utf8" }).split(" ").map(Number),
+  );
   const printRow = startTable(40, ["Measure", "rosehip"]);
   const labels = ["Start to first finished kernel, ms", "Peak resident memory by then, MB", "CPU use when idle, %"];
   labels.forEach((label, column) => printRow(label, Math.min(...samples.map((sample) => sample[column]))));

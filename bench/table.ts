@@ -1,5 +1,8 @@
 /** Prints a Markdown table a row at a time, aligned so that it reads in a terminal too. */
-export function startTable(firstWidth: number, headings: string[]): (...cells: (string | number | undefined)[]) => void {
+export function startTable(
+  firstWidth: number,
+  headings: string[],
+): (...cells: (string | number | undefined)[]) => void {
   const widths = headings.map((heading, column) => (column === 0 ? firstWidth : Math.max(heading.length, 8)));
   const printRow = (...cells: (string | number | undefined)[]) => {
     const padded = widths.map((width, column) => {

@@ -1,14 +1,13 @@
 import { build, type BuildOptions } from "esbuild";
 import { Failure } from "../process.ts";
-import { filesUnder, task } from "./tasks.ts";
+import { task } from "./tasks.ts";
 
 /** Bundles an entry point with esbuild, and again whenever a file that it imports changes. */
 export function bundle(output: string, entry: string, options: BuildOptions): Promise<string> {
   return task({
     output,
     inputs: [entry],
-    // A new file can change a bundle through a glob import.
-    recipe: [options, filesUnder("src", /\.ts$/)],
+    recipe: options,
     async make(outfile) {
       const result = await build({ ...options, entryPoints: [entry], outfile, bundle: true, metafile: true }).catch(
         () => Promise.reject(new Failure("esbuild reported errors")),

@@ -17,7 +17,13 @@ async function precompileHeaders(): Promise<string[]> {
   // Only the very same clang can read the result.
   const output = `build/standard-headers-${fingerprint(execFileSync(cxx, ["--version"], { encoding: "utf8" }))}.pch`;
   const options = ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-Xclang", "-sys-header-deps"];
-  await compile(output, "scripts/build/standard-headers.h", [...cxxFlags, ...userFlags, ...options, "-x", "c++-header"]);
+  await compile(output, "scripts/build/standard-headers.h", [
+    ...cxxFlags,
+    ...userFlags,
+    ...options,
+    "-x",
+    "c++-header",
+  ]);
   return ["-include-pch", output];
 }
 

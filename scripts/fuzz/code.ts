@@ -12,7 +12,10 @@ export interface Code {
 export type Replacements = ReadonlyMap<Code, Part>;
 
 export function code(text: TemplateStringsArray, ...values: Part[]): Code {
-  return { parts: text.flatMap((piece, index) => (index < values.length ? [piece, values[index]] : [piece])), simpler: [] };
+  return {
+    parts: text.flatMap((piece, index) => (index < values.length ? [piece, values[index]] : [piece])),
+    simpler: [],
+  };
 }
 
 export function lines(parts: Part[]): Code {

@@ -44,7 +44,11 @@ export function sourceOf(kernels: Candidate[]): string {
   return ['#include <hip/hip_runtime.h>\n#include "device.h"\n', ...definitions].join("\n");
 }
 
-async function buildAndRun(bench: Bench, names: string[], flags: string[]): Promise<{ lines: string[]; remarks: string }> {
+async function buildAndRun(
+  bench: Bench,
+  names: string[],
+  flags: string[],
+): Promise<{ lines: string[]; remarks: string }> {
   const [source, codeObject] = [join(bench.folder, "kernels.hip"), join(bench.folder, "kernels.co")];
   // Scalar mode has no fused multiply-add, so a contraction would round differently.
   const common = ["--genco", "--rosehip-no-ptx", "-std=c++17", "-w", "-ffp-contract=off", `-I${here}`];
@@ -86,6 +90,9 @@ export async function compareModes(bench: Bench, kernels: Candidate[]): Promise<
     const said = String(error.stderr).trim().slice(0, 1500) || error.message;
     if (kernels.length === 1) return [{ failure: `the build fails: ${said}`, isVectorised: false }];
     const half = Math.ceil(kernels.length / 2);
-    return [...(await compareModes(bench, kernels.slice(0, half))), ...(await compareModes(bench, kernels.slice(half)))];
+    return [
+      ...(await compareModes(bench, kernels.slice(0, half))),
+      ...(await compareModes(bench, kernels.slice(half))),
+    ];
   }
 }

@@ -6,7 +6,9 @@ export const inputTypes = ["u8", "i16", "u32", "u64", "f32", "f64"] as const;
 export const outputTypes = ["u8", "u16", "u32", "u64", "f32"] as const;
 
 export function allowed<T extends Type>(scope: Pick<Scope, "has">, types: readonly T[]): T[] {
-  return types.filter((type) => (scope.has("floats") || !isFloat(type)) && (scope.has("mixed-widths") || /32/.test(type)));
+  return types.filter(
+    (type) => (scope.has("floats") || !isFloat(type)) && (scope.has("mixed-widths") || /32/.test(type)),
+  );
 }
 
 export function anyType(scope: Pick<Scope, "has" | "random">): Type {
@@ -67,12 +69,22 @@ function index(scope: Scope): Part {
   const { random } = scope;
   const near = random.between(1, 45);
   const stride = random.pick(["", "", "", " * 2", " * 3", " * 4", " * -1", " * 17"]);
-  const offset = random.pick(["", ` + ${near}`, ` - ${near}`, ` + ${4096 - near}`, " + n", ` + i32(${position(scope)})`]);
+  const offset = random.pick([
+    "",
+    ` + ${near}`,
+    ` - ${near}`,
+    ` + ${4096 - near}`,
+    " + n",
+    ` + i32(${position(scope)})`,
+  ]);
   const wraps = scope.has("wrapping") && 1.5;
   return random.weighted<Part>(
     [6, () => `${random.pick(["i32", "i32", "i64"])}(${position(scope)})${stride}${offset}`],
     [3, () => `${random.pick(["u32", "u64"])}(${position(scope)})${stride}${offset}`],
-    [wraps, () => `${random.pick(["u8", "i8", "u16", "i16"])}(${position(scope)} + ${random.pick([128, 256, 65536]) - near})`],
+    [
+      wraps,
+      () => `${random.pick(["u8", "i8", "u16", "i16"])}(${position(scope)} + ${random.pick([128, 256, 65536]) - near})`,
+    ],
     [wraps, () => `u64(u32(${position(scope)}) + ${2 ** 32 - near}u)`],
     [wraps, () => `i64(i32(u32(${position(scope)}) + ${2 ** 31 - near}u)) + ${2 ** 31}ll`],
     [wraps, () => code`u32(${position(scope)}) + ${uniform(scope, 1)} % 64 - 32`],
@@ -95,7 +107,10 @@ function load(scope: Scope, type: Type, depth: number): Part {
     [1, () => convert(`m.out_${owned}[${scope.ownElement(owned, `${random.between(0, 3)}`)}]`, owned, type)],
     [0.5, () => code`${type}((${condition(scope, depth - 1)} ? m.in_u32 : m.in_u32 + 9)[gid % 4000])`],
     [scope.has("barriers") && 6, () => code`${type}(shared[${neighbour()} % threads])`],
-    [scope.has("private-arrays") && 4, () => code`${type}(local[${random.chance(0.5) ? scattered() : uniform(scope)} % 6])`],
+    [
+      scope.has("private-arrays") && 4,
+      () => code`${type}(local[${random.chance(0.5) ? scattered() : uniform(scope)} % 6])`,
+    ],
   );
 }
 
@@ -159,7 +174,10 @@ export function condition(scope: Scope, depth = 1): Code {
     [3, () => `${position(scope)} ${comparison()} ${random.pick([0, 1, 5, 16, 31, 32, 40, 64, 100, "n"])}`],
     [1, () => `tid / warpSize % 2 == ${random.between(0, 1)}`],
     [1.5, () => uniformCondition(scope)],
-    [depth > 0 && 2, () => code`(${condition(scope, depth - 1)} ${random.pick(["&&", "||"])} ${condition(scope, depth - 1)})`],
+    [
+      depth > 0 && 2,
+      () => code`(${condition(scope, depth - 1)} ${random.pick(["&&", "||"])} ${condition(scope, depth - 1)})`,
+    ],
   );
   return replaceable(value, "true", "tid % 2");
 }

@@ -30,7 +30,8 @@ const geometries = [
 
 function identities(random: Random, dimensions: number): string {
   const [tid, threads, block, blocks] = geometries[dimensions - 1];
-  const asImage = "(blockIdx.y * blockDim.y + threadIdx.y) * (gridDim.x * blockDim.x) + blockIdx.x * blockDim.x + threadIdx.x";
+  const [x, y] = ["x", "y"].map((axis) => `blockIdx.${axis} * blockDim.${axis} + threadIdx.${axis}`);
+  const asImage = `(${y}) * (gridDim.x * blockDim.x) + ${x}`;
   const gid = dimensions === 2 && random.chance(0.6) ? asImage : "block * threads + tid";
   return `const ${random.pick(["u32", "i32"])} tid = ${tid};
     const u32 threads = ${threads}, block = ${block}, total = threads * ${blocks};
@@ -70,15 +71,28 @@ export function generateKernel(seed: number, without: readonly Feature[] = []): 
     type: anyType({ has, random }),
   }));
   const layoutOf = new Map<Type, (slot: string) => string>(outputTypes.map((type) => [type, random.pick(layouts)]));
-  const saved = [...variables.map(({ name }) => name), "u0", "u1", ...(has("private-arrays") ? ["local[gid % 6]"] : [])];
+  const saved = [
+    ...variables.map(({ name }) => name),
+    "u0",
+    "u1",
+    ...(has("private-arrays") ? ["local[gid % 6]"] : []),
+  ];
   let names = 0;
 
   const scope: Scope = {
-    ...{ random, has, dimensions, variables, uniforms: ["u0", "u1", "salt", "u32(n)", "block"], counters: [] },
+    random,
+    has,
+    dimensions,
+    variables,
+    uniforms: ["u0", "u1", "salt", "u32(n)", "block"],
+    counters: [],
     ownElement: (type, slot) => layoutOf.get(type)!(slot),
     finish: `result[gid] = mix(${saved.join(", ")});`,
     newName: (prefix) => `${prefix}${names++}`,
-    ...{ together: true, lanesAreKnown: true, jumps: [], depth: 0 },
+    together: true,
+    lanesAreKnown: true,
+    jumps: [],
+    depth: 0,
   };
   const body = lines([
     identities(random, dimensions),

@@ -35,7 +35,10 @@ async function report(bench: Bench, kernel: Kernel, failure: string): Promise<vo
   const kindOf = (text?: string) => text?.match(/^\D*?(:|\d|$)/)?.[0].replace(/\d/, "");
   const replacements = options.shrink
     ? await shrink(kernel.body, async (versions) => {
-        const verdicts = await compareModes(bench, versions.map((each) => ({ ...kernel, replacements: each })));
+        const verdicts = await compareModes(
+          bench,
+          versions.map((each) => ({ ...kernel, replacements: each })),
+        );
         return verdicts.map((verdict) => kindOf(verdict.failure) === kindOf(failure));
       })
     : undefined;
@@ -62,7 +65,7 @@ async function fuzz(folder: string): Promise<void> {
       }
     }
     const { runs, vectorised, failed } = tally;
-    console.log(`${done + kernels.length} kernels: of ${runs} comparisons, ${vectorised} vectorised and ${failed} failed`);
+    console.log(`${done + kernels.length} kernels, ${runs} comparisons: ${vectorised} vectorised, ${failed} failed`);
   }
   if (tally.failed > 0) process.exitCode = 1;
 }

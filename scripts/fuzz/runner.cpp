@@ -141,7 +141,8 @@ int main(int argc, char** argv) {
     }
     int status;
     wait(&status);
-    if (status != 0) std::printf("%s failed: %s\n", kernelName, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "exit");
+    const char* ending = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "exit";
+    if (status != 0) std::printf("%s failed: %s\n", kernelName, ending);
     std::fflush(stdout);
   }
 }

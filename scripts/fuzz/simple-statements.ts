@@ -24,8 +24,11 @@ export function store(scope: Scope): Code {
   const value = isFloat(type) ? code`settled(${expression(scope, type)})` : expression(scope, type);
   return random.weighted(
     [4, () => code`m.out_${type}[${scope.ownElement(type, `${random.between(0, 3)}`)}] = ${value};`],
-    [2, () => code`{\nu32 slot = ${expression(scope, "u32", 1)} % kSlots;
-      m.out_${type}[${scope.ownElement(type, "slot")}] = ${value};\n}`],
+    [
+      2,
+      () => code`{\nu32 slot = ${expression(scope, "u32", 1)} % kSlots;
+      m.out_${type}[${scope.ownElement(type, "slot")}] = ${value};\n}`,
+    ],
     [1, () => code`if (tid == leader) m.perBlock[block] += ${expression(scope, "u32")};`],
   );
 }
@@ -54,7 +57,10 @@ export function atomic(scope: Scope): Code {
     // Adding ones gives the same float in any order.
     [1, () => onTotal("atomicAdd", "addedFloat", "1.0f")],
     [1, () => code`atomicAdd(&m.totals->ticketSum, atomicAdd(&m.totals->nextTicket, 1u));`],
-    [1, () => accumulate(scope, code`${random.pick(["atomicExch", "atomicSub", "atomicInc"])}(${own}, ${word()})`, "u32")],
+    [
+      1,
+      () => accumulate(scope, code`${random.pick(["atomicExch", "atomicSub", "atomicInc"])}(${own}, ${word()})`, "u32"),
+    ],
     [scope.has("barriers") && 6, () => code`atomicAdd(&counts[${slot()}], ${word()});`],
   );
 }
@@ -74,9 +80,12 @@ export function warpOperation(scope: Scope): Code {
     [5, () => accumulate(scope, code`${shuffle}(${expression(scope, type, 1)}, ${amount()}${width})`, type)],
     [2, () => accumulate(scope, code`u64(__popcll(__ballot(${condition(scope)}) * 0x9e3779b97f4a7c15ull))`, "u64")],
     [1, () => accumulate(scope, code`u32(${random.pick(["__any", "__all"])}(${condition(scope)}))`, "u32")],
-    [1, () => code`{\nu32 sum = ${expression(scope, "u32", 1)};
+    [
+      1,
+      () => code`{\nu32 sum = ${expression(scope, "u32", 1)};
       for (int by = warpSize / 2; by > 0; by /= 2) sum += ${shuffle}(sum, by);
-      ${accumulate(scope, "sum", "u32")}\n}`],
+      ${accumulate(scope, "sum", "u32")}\n}`,
+    ],
   );
 }
 
@@ -85,19 +94,28 @@ export function barrierStatement(scope: Scope): Code {
   const guard = () => (random.chance(0.3) ? code`if (${condition({ ...scope, has: readsNoShared(scope) })}) ` : "");
   const vote = random.pick(["__syncthreads_count", "__syncthreads_or", "__syncthreads_and"]);
   return random.weighted(
-    [5, () => code`{\nauto mine = ${expression(scope, "u32")};
+    [
+      5,
+      () => code`{\nauto mine = ${expression(scope, "u32")};
       __syncthreads();
       ${guard()}shared[${random.pick(["tid", "tid", "threads - 1 - tid", "(tid + 5) % threads"])}] = mine;
-      __syncthreads();\n}`],
-    [1.5, () => code`__syncthreads();
+      __syncthreads();\n}`,
+    ],
+    [
+      1.5,
+      () => code`__syncthreads();
       for (u32 half = ${random.pick(["128", "32", "threads / 2"])}; half > 0; half /= 2) {
         if (tid < half && tid + half < threads) shared[tid] += shared[tid + half];
-        __syncthreads();\n}`],
+        __syncthreads();\n}`,
+    ],
     [1, () => code`${random.pick(["u0", "u1"])} += ${vote}(${condition(scope)});`],
     [1, () => code`u0 += shared[${uniform(scope, 1)} % threads];`],
-    [scope.has("atomics") && 2, () => code`__syncthreads();
+    [
+      scope.has("atomics") && 2,
+      () => code`__syncthreads();
       ${accumulate(scope, `counts[tid % kTotals]`, "u32")}
-      __syncthreads();`],
+      __syncthreads();`,
+    ],
   );
 }
 

@@ -9,7 +9,10 @@ export function hasProgram(name: string): boolean {
 
 /** Whether the distribution has a package, as far as apt's lists say. */
 export function isOffered(name: string): boolean {
-  const { stdout } = spawnSync("apt-cache", ["policy", name], { encoding: "utf8", env: { ...process.env, LC_ALL: "C" } });
+  const { stdout } = spawnSync("apt-cache", ["policy", name], {
+    encoding: "utf8",
+    env: { ...process.env, LC_ALL: "C" },
+  });
   return /Candidate: \d/.test(stdout ?? "");
 }
 

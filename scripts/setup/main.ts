@@ -19,7 +19,8 @@ async function installQuickJs(): Promise<void> {
 
 await main("setup", async () => {
   const use = process.argv[2] ?? "test";
-  if (!Object.hasOwn(needs, use)) throw new Failure(`the argument is one of ${Object.keys(needs).join(", ")}, not ${use}`);
+  if (!Object.hasOwn(needs, use))
+    throw new Failure(`the argument is one of ${Object.keys(needs).join(", ")}, not ${use}`);
   await installTools(needs[use]);
   await installQuickJs();
   requireQuickJs();

@@ -37,7 +37,9 @@ function writableCopy(root) {
   fs.mkdirSync(join(partial, "node_modules"));
   const manifest = join(root, "package.json");
   for (const name of Object.keys(JSON.parse(fs.readFileSync(manifest, "utf8")).dependencies)) {
-    const places = createRequire(manifest).resolve.paths(name).map((folder) => join(folder, name));
+    const places = createRequire(manifest)
+      .resolve.paths(name)
+      .map((folder) => join(folder, name));
     fs.symlinkSync(places.find(fs.existsSync), join(partial, "node_modules", name));
   }
   try {

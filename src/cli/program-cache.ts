@@ -30,8 +30,9 @@ export async function buildProgram(source: string, flags: string[] = []): Promis
   const entry = join(cacheFolder(), "programs-1", fingerprint(settings));
   const inputList = join(entry, "inputs.json");
   const toolchain = toolchainFingerprint();
-  const executableFor = (inputs: string[]) =>
-    join(entry, `${basename(source, extname(source))}-${fingerprint([toolchain, inputs], inputs)}`);
+  // A file's name has at most 255 bytes.
+  const name = basename(source, extname(source)).slice(0, 50);
+  const executableFor = (inputs: string[]) => join(entry, `${name}-${fingerprint([toolchain, inputs], inputs)}`);
 
   if (existsSync(inputList)) {
     const inputs: string[] = JSON.parse(readFileSync(inputList, "utf8"));
@@ -52,7 +53,9 @@ export async function buildProgram(source: string, flags: string[] = []): Promis
     // A flag may name an object or a library, which the dependency file leaves out.
     const inputs = [source, ...parseDepfile(readFileSync(depfile, "utf8")), ...flags.filter(isFile)];
     const editedMeanwhile = inputs.some((file) => !isFile(file) || Math.floor(statSync(file).ctimeMs) > started);
-    const executable = editedMeanwhile ? `${scratch}-once` : executableFor(inputs);
+    // With several sources, the dependency file has the headers of only one.
+    const hasOtherSources = flags.some((flag) => /\.(hip|cu|c|cc|cpp|cxx)$|^@/.test(flag));
+    const executable = editedMeanwhile || hasOtherSources ? `${scratch}-once` : executableFor(inputs);
     renameSync(output, executable);
     writeFileSync(depfile, JSON.stringify(inputs));
     renameSync(depfile, inputList);

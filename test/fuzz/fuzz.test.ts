@@ -20,7 +20,9 @@ test.for([
 
 test("a seed always gives the same kernel, and seeds cover every construct", () => {
   expect(textOf(generateKernel(5).body)).toBe(textOf(generateKernel(5).body));
-  const text = kernelsFrom(1, 200).map(({ body }) => textOf(body)).join("");
+  const text = kernelsFrom(1, 200)
+    .map(({ body }) => textOf(body))
+    .join("");
   const constructs = ["break;", "continue;", "goto", "switch", "return;", "__syncthreads", "__shfl_xor", "atomicAdd"];
   expect(constructs.filter((construct) => !text.includes(construct))).toEqual([]);
 });

@@ -8,12 +8,13 @@ import { shell } from "./support.ts";
 const hipconfig = join(root, "bin/hipconfig");
 
 test("run builds once, passes arguments as they are, and notices a changed header", async () => {
-  const cwd = scratchFolder("a \"quoted\" földer $x ");
+  const cwd = scratchFolder('a "quoted" földer $x ');
   const source = `\ufeff#include <stdio.h>\r\n#include "my header.h"\r\n#warning built\r
     int main(int argc, char** argv) { for (int i = 1; i < argc; i++) puts(argv[i]); return STATUS + EXTRA; }\r\n`;
   writeFileSync(join(cwd, "my app.c"), source);
   writeFileSync(join(cwd, "my header.h"), "#define STATUS 3\n");
-  const runApp = () => run(rosehip, ["run", join(cwd, "my app.c"), "-DEXTRA=10", "--", "--help", "a b", "--", "$(x)"], { cwd });
+  const runApp = () =>
+    run(rosehip, ["run", join(cwd, "my app.c"), "-DEXTRA=10", "--", "--help", "a b", "--", "$(x)"], { cwd });
 
   const stdout = "--help\na b\n--\n$(x)\n";
   expect(await runApp()).toMatchObject({ status: 13, stdout, stderr: expect.stringContaining("built") });

@@ -7,7 +7,8 @@ import { codeBlocks, shell } from "./support.ts";
 /** Runs a page's shell examples in order, in a folder that looks like the root. */
 function runExamples(page, env = {}) {
   const cwd = scratchFolder();
-  for (const name of ["bin", "examples", "scripts", "node_modules", "package.json"]) symlinkSync(join(root, name), join(cwd, name));
+  for (const name of ["bin", "examples", "scripts", "node_modules", "package.json"])
+    symlinkSync(join(root, name), join(cwd, name));
   mkdirSync(join(cwd, "build"));
   return shell(codeBlocks(page, "sh").join(""), { cwd, env });
 }

@@ -1,4 +1,5 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -49,6 +50,13 @@ test("npx runs the package's commands", async () => {
   await npx("rosehip", "run", join(installed, "src/cli/probes/smoke.hip"));
   expect((await npx("hipcc", "--version")).stdout).toContain("HIP version: 6.3");
   expect((await npx("rosehip", "info")).stdout).toContain("Device 0");
+});
+
+test("a Node program can import the package", async () => {
+  cpSync(join(installed, "examples/node"), join(tools, "examples"), { recursive: true });
+  writeFileSync(join(tools, "examples/package.json"), '{ "type": "module" }');
+  await runOk(process.execPath, ["examples/mandelbrot.js", "out.png", "96"], { cwd: tools });
+  expect(readFileSync(join(tools, "out.png"), "latin1")).toMatch(/^.PNG/);
 });
 
 test("the package has the notices of what the library links", () => {

@@ -62,7 +62,10 @@ test("the build goes by contents, and a failure keeps the last output", async ()
     import { main } from "scripts/process.ts";
     await main("build", () => compile("out/a.o", "a.cpp", []));`;
   const build = () => runScript(folder, script);
-  const [rebuilt, skipped] = [{ status: 0, stdout: "  out/a.o\n" }, { status: 0, stdout: "" }];
+  const [rebuilt, skipped] = [
+    { status: 0, stdout: "  out/a.o\n" },
+    { status: 0, stdout: "" },
+  ];
   write("a.cpp", '#include "a.h"\n');
   write("a.h", "int a = 1;\n");
   expect(await build()).toMatchObject(rebuilt);

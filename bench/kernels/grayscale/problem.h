@@ -3,7 +3,9 @@ struct Problem {
   static constexpr int width = sized(4000, 12000), height = sized(3000, 9000), pixels = width * height;
   Array<unsigned char> rgb = randomIntegers<unsigned char>(3 * pixels, 256), gray = output<unsigned char>(pixels);
 
-  void launch() { LAUNCH(grayscale, dim3(width / 32, height / 8), dim3(32, 8), gray.device, rgb.device, width, height); }
+  void launch() {
+    LAUNCH(grayscale, dim3(width / 32, height / 8), dim3(32, 8), gray.device, rgb.device, width, height);
+  }
 
   void check() {
     for (int i = 0; i < pixels; i++) {

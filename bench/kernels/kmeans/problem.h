@@ -14,7 +14,8 @@ struct Problem {
       float distances[clusters] = {};
       int best = 0;
       for (int c = 0; c < clusters; c++) {
-        for (int d = 0; d < dims; d++) distances[c] += powf(features.host[d * n + point] - centers.host[c * dims + d], 2);
+        const float* center = centers.host + c * dims;
+        for (int d = 0; d < dims; d++) distances[c] += powf(features.host[d * n + point] - center[d], 2);
         if (distances[c] < distances[best]) best = c;
       }
       expect(point, nearest.host[point], best);

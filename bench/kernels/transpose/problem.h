@@ -6,6 +6,8 @@ struct Problem {
   void launch() { LAUNCH(transpose, dim3(width / 32, height / 32), dim3(32, 8), out.device, in.device, width, height); }
 
   void check() {
-    for (int i = 0; i < width * height; i += sampleStride) expect(i, out.host[i], in.host[i % height * width + i / height]);
+    for (int i = 0; i < width * height; i += sampleStride) {
+      expect(i, out.host[i], in.host[i % height * width + i / height]);
+    }
   }
 };

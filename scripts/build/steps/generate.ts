@@ -7,7 +7,9 @@ const generator = "src/generate/main.ts";
 const isGenerated = /\/generated\//;
 
 function generatedFiles(): string[] {
-  return ["include", "native", "src/api", "src/runtime", "src/node"].flatMap((folder) => filesUnder(folder, isGenerated));
+  return ["include", "native", "src/api", "src/runtime", "src/node"].flatMap((folder) =>
+    filesUnder(folder, isGenerated),
+  );
 }
 
 /** Turns the API table into headers, the shim, the export map and bindings. */

@@ -3,10 +3,14 @@ import { bundle } from "../bundle.ts";
 import { compileNative, linkLibrary } from "../native.ts";
 import { command, compile, filesUnder, type Step } from "../tasks.ts";
 
+const otherLibraries = /^native\/(node|roctx)\//;
+
 /** The core as QuickJS bytecode, in an object file that defines `rosehip_core` and `rosehip_core_size`. */
 async function compileCore(qjsc: string): Promise<string> {
-  const script = await bundle("build/core/core.js", "src/runtime/main.ts", { format: "iife", target: "es2022" });
-  const source = await command("build/core/core.c", [script, qjsc], [qjsc, "-c", "-N", "rosehip_core", script]);
+  // Smaller bytecode with no debug information loads faster, and every program pays for that.
+  const options = { format: "iife", target: "es2022", minifySyntax: true } as const;
+  const script = await bundle("build/core/core.js", "src/runtime/main.ts", options);
+  const source = await command("build/core/core.c", [script, qjsc], [qjsc, "-c", "-s", "-N", "rosehip_core", script]);
   return compile("build/core/core.o", source, ["-x", "c", "-fPIC"]);
 }
 
@@ -15,7 +19,7 @@ export default {
   after: ["generate"],
   async run() {
     const quickjs = requireQuickJs();
-    const sources = filesUnder("native", /\.cpp$/).filter((file) => !file.startsWith("native/node/"));
+    const sources = filesUnder("native", /\.cpp$/).filter((file) => !otherLibraries.test(file));
     const objects = await Promise.all([
       compileCore(quickjs.compiler),
       ...sources.map((source) => compileNative(source, ["-isystem", quickjs.include])),

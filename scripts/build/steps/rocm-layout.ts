@@ -22,7 +22,10 @@ function script(output: string, summary: string, body: string): Promise<string> 
 
 function configured(output: string, source: string): Promise<string> {
   const text = readFileSync(source, "utf8");
-  return textFile(output, text.replace("@version@", `${major}.${minor}.${patch}`).replace("@architecture@", architecture));
+  return textFile(
+    output,
+    text.replace("@version@", `${major}.${minor}.${patch}`).replace("@architecture@", architecture),
+  );
 }
 
 /** Adds the files that make the root look like a ROCm installation to a build system. */
@@ -33,7 +36,11 @@ export default {
       ...["bin/rocm_agent_enumerator", "bin/offload-arch", "llvm/bin/amdgpu-arch"].map((output) =>
         script(output, "Prints the default architecture.", `echo ${architecture}`),
       ),
-      script("llvm/bin/clang-cpp", "Runs the C preprocessor.", 'exec "${ROSEHIP_CLANG:-clang-19}" --driver-mode=cpp "$@"'),
+      script(
+        "llvm/bin/clang-cpp",
+        "Runs the C preprocessor.",
+        'exec "${ROSEHIP_CLANG:-clang-19}" --driver-mode=cpp "$@"',
+      ),
       textFile(".info/version", `${major}.${minor}.0-0\n`),
       ...filesUnder("cmake", /\/.*\//).map((source) => configured(`lib/${source}`, source)),
       ...["hip", "hip-lang", "hiprtc"].map((name) =>
