@@ -17,7 +17,11 @@ async function timed(work: () => unknown): Promise<number> {
 }
 
 async function compareWithCpp({ programs, runs }: Session, device: Device): Promise<void> {
-  const square = await device.compile({ name: "square", params: [ptr(f32), ptr(f32), u32], file: "bench/node/square.h" });
+  const square = await device.compile({
+    name: "square",
+    params: [ptr(f32), ptr(f32), u32],
+    file: "bench/node/square.h",
+  });
   await using stream = device.createStream();
   using input = stream.alloc(f32, length);
   using output = stream.alloc(f32, length);
@@ -42,7 +46,10 @@ async function compareWithCpp({ programs, runs }: Session, device: Device): Prom
 
   await withServers([await programs.runtime("node_peer")], async ([peer]) => {
     const printRow = startTable(40, ["Measure", "Node", "C++", "Node / C++"]);
-    for (const [label, scale, name] of [["Square 26M floats, ms", 1, "kernel"], ["Enqueue, µs", 1000, "enqueue"]] as const) {
+    for (const [label, scale, name] of [
+      ["Square 26M floats, ms", 1, "kernel"],
+      ["Enqueue, µs", 1000, "enqueue"],
+    ] as const) {
       // The peer also runs each measure once to warm up.
       const ours = () => measures[name]().then(measures[name]);
       const [time, peerTime] = await leastOf(runs, [ours, () => peer.measure(name)]);

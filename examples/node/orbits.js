@@ -53,4 +53,6 @@ for (let number = 1; number <= frames; number++) {
   const took = performance.now() - started;
   console.log(`Frame ${number}: ${took.toFixed(1)} ms, energy ${energy().toFixed(6)}`);
 }
-console.log(`The energy of ${count} stars drifted by ${((energy() / atStart - 1) * 100).toFixed(4)}% on ${device.name}.`);
+console.log(
+  `The energy of ${count} stars drifted by ${((energy() / atStart - 1) * 100).toFixed(4)}% on ${device.name}.`,
+);

@@ -24,7 +24,10 @@ const input = device.allocPinned(f32, length + taps);
 const samples = input.data;
 for (let at = 0; at < samples.length; at++) samples[at] = Math.sin(at / 500) + Math.random() - 0.5;
 
-/** Deals the pieces out to some streams, each of which copies in, filters and copies out. @param {number} streamCount */
+/**
+ * Deals the pieces out to some streams, each of which copies in, filters and copies out.
+ * @param {number} streamCount
+ */
 async function filter(streamCount) {
   const output = device.allocPinned(f32, length);
   output.data.fill(0);

@@ -81,7 +81,14 @@ export class DeviceArray<T extends DataType = DataType> implements Disposable {
   share(): SharedArray<T> {
     const { claim, extent } = this.allocation;
     claim.isShared = true;
-    return { shared: "array", id: claim.id!, type: this.type, length: this.length, extent, byteOffset: this.#byteOffset };
+    return {
+      shared: "array",
+      id: claim.id!,
+      type: this.type,
+      length: this.length,
+      extent,
+      byteOffset: this.#byteOffset,
+    };
   }
 
   /** Frees the memory after the work that uses it, and ends its views. Disposing of a view ends only that view. */

@@ -32,14 +32,18 @@ function wideInteger(isSigned: boolean): ScalarCodec {
     read: (view, at) => wrap(64, view.getBigUint64(at, true)),
     writer: (name) => (view, at, value) => {
       const exact = Number.isSafeInteger(value) ? BigInt(value as number) : value;
-      if (typeof exact !== "bigint") throw new TypeError(`${name} must be a bigint or a safe integer, not ${describe(value)}`);
+      if (typeof exact !== "bigint")
+        throw new TypeError(`${name} must be a bigint or a safe integer, not ${describe(value)}`);
       if (wrap(64, exact) !== exact) throw new RangeError(`${name} is ${exact}, which does not fit its 64 bits`);
       view.setBigUint64(at, exact, true);
     },
   };
 }
 
-function typed<T>(type: "number" | "boolean", set: (view: DataView, at: number, value: T) => void): ScalarCodec["writer"] {
+function typed<T>(
+  type: "number" | "boolean",
+  set: (view: DataView, at: number, value: T) => void,
+): ScalarCodec["writer"] {
   return (name) => (view, at, value) => {
     if (typeof value !== type) throw new TypeError(`${name} must be a ${type}, not ${describe(value)}`);
     set(view, at, value as T);
@@ -80,7 +84,9 @@ const scalars: Record<ScalarName, ScalarCodec> = {
 export function writerFor(type: DataType, name: string): Writer {
   if (type.kind === "scalar") return scalars[type.name].writer(name);
   if (type.kind === "struct") {
-    const writers = Object.entries(type.fields).map(([key, field]) => [key, writerFor(field, `${key} of ${name}`)] as const);
+    const writers = Object.entries(type.fields).map(
+      ([key, field]) => [key, writerFor(field, `${key} of ${name}`)] as const,
+    );
     return (view, at, value) => {
       if (typeof value !== "object" || !value) throw new TypeError(`${name} must be an object, not ${describe(value)}`);
       for (const [key, write] of writers) write(view, at + type.offsets[key], (value as Record<string, unknown>)[key]);
@@ -89,7 +95,8 @@ export function writerFor(type: DataType, name: string): Writer {
   const write = writerFor(type.element, `each part of ${name}`);
   return (view, at, value) => {
     const parts = value as ArrayLike<unknown> | undefined;
-    if (parts?.length !== type.length) throw new TypeError(`${name} must be an array of ${type.length}, not ${describe(value)}`);
+    if (parts?.length !== type.length)
+      throw new TypeError(`${name} must be an array of ${type.length}, not ${describe(value)}`);
     for (let index = 0; index < type.length; index++) write(view, at + index * type.element.size, parts[index]);
   };
 }
@@ -126,7 +133,8 @@ export function bytesOf(type: DataType, data: ArrayBufferView): Uint8Array {
   if (!ArrayBuffer.isView(data) || (data as Uint8Array)[Symbol.toStringTag] !== expected) {
     throw new TypeError(`elements of ${type.name} are held in a ${expected}, not in ${describe(data)}`);
   }
-  if (data.byteLength % type.size !== 0) throw new RangeError(`${data.byteLength} bytes are no whole number of ${type.name}`);
+  if (data.byteLength % type.size !== 0)
+    throw new RangeError(`${data.byteLength} bytes are no whole number of ${type.name}`);
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }
 

@@ -19,7 +19,10 @@ export type CompileOptions<Params extends readonly ParamType[] = readonly ParamT
   readonly params: Params;
   /** Flags for the compiler, such as "-DTILE=16". */
   readonly flags?: readonly string[];
-} & ({ readonly source: string; readonly file?: undefined } | { readonly file: string | URL; readonly source?: undefined });
+} & (
+    | { readonly source: string; readonly file?: undefined }
+    | { readonly file: string | URL; readonly source?: undefined }
+  );
 
 export interface Compiled {
   readonly code: Buffer;
@@ -42,9 +45,15 @@ function parameterChecks(name: string, params: readonly ParamType[]): string {
     "",
     "#include <hip/detail/declared_parameters.h>",
     '#line 1 "params"',
-    assert(`${actual}::count == ${params.length}`, `params lists ${params.length}, which is not as many as the kernel has`),
+    assert(
+      `${actual}::count == ${params.length}`,
+      `params lists ${params.length}, which is not as many as the kernel has`,
+    ),
     ...params.map((param, index) =>
-      assert(`${actual}::accept(${index}, ${shapeOf(param)})`, `params[${index}] is ${param.name}, unlike the kernel's`),
+      assert(
+        `${actual}::accept(${index}, ${shapeOf(param)})`,
+        `params[${index}] is ${param.name}, unlike the kernel's`,
+      ),
     ),
   ].join("\n");
 }
@@ -52,7 +61,9 @@ function parameterChecks(name: string, params: readonly ParamType[]): string {
 function requestFor({ name, params, flags = [], source, file }: CompileOptions): Buffer {
   if (typeof name !== "string" || name === "") throw new TypeError(`name must name a kernel, not ${describe(name)}`);
   if (!Array.isArray(params)) throw new TypeError(`params must be an array of types, not ${describe(params)}`);
-  params.forEach((param, index) => requireDataType(param?.kind === "pointer" ? param.element : param, `params[${index}]`));
+  params.forEach((param, index) =>
+    requireDataType(param?.kind === "pointer" ? param.element : param, `params[${index}]`),
+  );
   if ((typeof source === "string") === (file !== undefined)) throw new TypeError("give either source or file");
 
   const path = file === undefined ? undefined : resolve(file instanceof URL ? fileURLToPath(file) : file);

@@ -63,7 +63,8 @@ export class Device {
   createStream({ priority, computeUnits }: StreamOptions = {}): Stream {
     if (computeUnits && priority) throw new TypeError("a stream has either a priority or compute units");
     const level = priorities.get(priority ?? "normal");
-    if (level === undefined) throw new TypeError(`priority must be "high", "normal" or "low", not ${describe(priority)}`);
+    if (level === undefined)
+      throw new TypeError(`priority must be "high", "normal" or "low", not ${describe(priority)}`);
     const mask = computeUnits && this.#maskOf(computeUnits);
     const create = (out: ArrayBufferView) =>
       mask
@@ -74,7 +75,10 @@ export class Device {
 
   createEvent({ timed = true }: EventOptions = {}): DeviceEvent {
     const flags = timed ? constants.hipEventDefault : constants.hipEventDisableTiming;
-    return new DeviceEvent(this.#site, this.#site.run(() => outPointer((out) => hip.hipEventCreateWithFlags(out, flags))));
+    return new DeviceEvent(
+      this.#site,
+      this.#site.run(() => outPointer((out) => hip.hipEventCreateWithFlags(out, flags))),
+    );
   }
 
   /** Host memory that copies and kernels use directly. The elements are not initialised. */
@@ -100,15 +104,21 @@ export class Device {
   /** Waits for the work that this thread has queued on any of the device's streams. */
   async synchronize(options: WaitOptions = {}): Promise<void> {
     const outcomes = Promise.all(activeTimelines(this.#site).map((timeline) => timeline.finished(true)));
-    await waitFor(outcomes.then((errors) => errors.find(Boolean)), options);
+    await waitFor(
+      outcomes.then((errors) => errors.find(Boolean)),
+      options,
+    );
   }
 
-  /** In bytes. `pooled` is what the pool has taken from the device, and `inUse` what arrays have taken from the pool. */
+  /** In bytes. `pooled` is what the pool has taken from the device, and `inUse` what arrays have taken of that. */
   memoryUsage(): { total: number; free: number; pooled: number; inUse: number } {
     const [free, total] = [new BigUint64Array(1), new BigUint64Array(1)];
     this.#site.run(() => check(hip.hipMemGetInfo(free, total)));
-    const counter = (which: number) => Number(outPointer((out) => hip.hipMemPoolGetAttribute(this.#site.pool, which, out)));
-    const [pooled, inUse] = [constants.hipMemPoolAttrReservedMemCurrent, constants.hipMemPoolAttrUsedMemCurrent].map(counter);
+    const counter = (which: number) =>
+      Number(outPointer((out) => hip.hipMemPoolGetAttribute(this.#site.pool, which, out)));
+    const [pooled, inUse] = [constants.hipMemPoolAttrReservedMemCurrent, constants.hipMemPoolAttrUsedMemCurrent].map(
+      counter,
+    );
     return { total: Number(total[0]), free: Number(free[0]), pooled, inUse };
   }
 
@@ -121,7 +131,8 @@ export class Device {
   #maskOf(units: readonly number[]): Uint32Array {
     if (units.length === 0) throw new RangeError("computeUnits is empty");
     const mask = new Uint32Array(Math.ceil(this.computeUnitCount / 32));
-    for (const unit of units) mask[requireInteger(unit, "a compute unit", 0, this.computeUnitCount - 1) >> 5] |= 1 << unit;
+    for (const unit of units)
+      mask[requireInteger(unit, "a compute unit", 0, this.computeUnitCount - 1) >> 5] |= 1 << unit;
     return mask;
   }
 }

@@ -31,7 +31,10 @@ export function finishCapture(recording: Recording): Graph {
   let captured: bigint | undefined;
   try {
     const graph = (captured = outPointer((out) => hip.hipStreamEndCapture(handle, out)));
-    return new Graph(site.run(() => outPointer((out) => hip.hipGraphInstantiateWithFlags(out, graph, 0))), recording);
+    return new Graph(
+      site.run(() => outPointer((out) => hip.hipGraphInstantiateWithFlags(out, graph, 0))),
+      recording,
+    );
   } catch (error) {
     recording.releaseAll();
     throw error;

@@ -48,7 +48,10 @@ function argumentWriter(param: ParamType, name: string, view: DataView, at: numb
     const array = requireArray(value, name, param.element);
     const { site, claim } = array.allocation;
     if (site !== timeline.site && array.memory === "device" && !timeline.site.peers.has(site)) {
-      throw new HipError("hipErrorPeerAccessNotEnabled", `${name} is on device ${site.id}: call enablePeerAccess first`);
+      throw new HipError(
+        "hipErrorPeerAccessNotEnabled",
+        `${name} is on device ${site.id}: call enablePeerAccess first`,
+      );
     }
     timeline.use(claim);
     view.setBigUint64(at, array.address, true);
@@ -73,7 +76,9 @@ export class Kernel<Params extends readonly ParamType[] = readonly ParamType[]> 
     { code, symbol, warnings }: Compiled,
   ) {
     const module = site.run(() => outPointer((out) => hip.hipModuleLoadData(out, code)));
-    super(Claim.own("hipModuleUnload", module, { destroy: () => support().destroyInBackground("hipModuleUnload", module) }));
+    super(
+      Claim.own("hipModuleUnload", module, { destroy: () => support().destroyInBackground("hipModuleUnload", module) }),
+    );
     this.warnings = warnings;
     this.#site = site;
     this.#function = site.run(() => outPointer((out) => hip.hipModuleGetFunction(out, module, symbol)));
@@ -84,7 +89,9 @@ export class Kernel<Params extends readonly ParamType[] = readonly ParamType[]> 
     const view = new DataView(new ArrayBuffer(end + 1));
     this.#pointers = koffi.address(view.buffer);
     offsets.forEach((offset, index) => view.setBigUint64(index * pointerBytes, this.#pointers + BigInt(offset), true));
-    this.#writers = params.map((param, index) => argumentWriter(param, `argument ${index} of ${name}`, view, offsets[index]));
+    this.#writers = params.map((param, index) =>
+      argumentWriter(param, `argument ${index} of ${name}`, view, offsets[index]),
+    );
   }
 
   /** The `hipFunction_t`, for `rosehip/hip`. */
@@ -99,7 +106,8 @@ export class Kernel<Params extends readonly ParamType[] = readonly ParamType[]> 
     if (timeline.site !== this.#site) {
       throw new HipError("hipErrorInvalidDevice", `${this.name} is on device ${this.#site.id}, and the stream is not`);
     }
-    if (args.length !== writers.length) throw new TypeError(`${this.name} takes ${writers.length} arguments, not ${args.length}`);
+    if (args.length !== writers.length)
+      throw new TypeError(`${this.name} takes ${writers.length} arguments, not ${args.length}`);
     for (let index = 0; index < writers.length; index++) writers[index](args[index], timeline);
     const launch = cooperative ? hip.hipModuleLaunchCooperativeKernel : launchPlainly;
     check(
@@ -119,4 +127,5 @@ export class Kernel<Params extends readonly ParamType[] = readonly ParamType[]> 
   }
 }
 
-const launchPlainly: typeof hip.hipModuleLaunchCooperativeKernel = (...args) => hip.hipModuleLaunchKernel(...args, null);
+const launchPlainly: typeof hip.hipModuleLaunchCooperativeKernel = (...args) =>
+  hip.hipModuleLaunchKernel(...args, null);

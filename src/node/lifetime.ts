@@ -53,16 +53,19 @@ export class Claim {
     this.holds = Infinity;
   }
 
-  /** Drops a hold. The promise settles once the work that used the object has finished, if that was the last. */
-  release(): Promise<unknown> | void {
+  /** Drops a hold. After the last, the object goes once the work that used it has finished. */
+  release(): void {
     if (--this.holds > 0) return;
     const { lastUser, users, disposal } = this;
     if (lastUser && users.size === 1 && !this.isShared && disposal.destroyInOrder?.(lastUser)) return void this.leave();
 
-    const finish = () => void (this.leave() && disposal.destroy());
     const pending = [...users].filter((user) => !user.isIdle);
-    if (pending.length === 0) return finish();
-    return Promise.all(pending.map((user) => user.finished())).then(finish);
+    let awaited = pending.length + 1;
+    const arrive = () => {
+      if (--awaited === 0 && this.leave()) disposal.destroy();
+    };
+    for (const user of pending) user.afterwards(arrive);
+    arrive();
   }
 
   /** True if no other thread holds the object. */
@@ -73,7 +76,7 @@ export class Claim {
 }
 
 const forgotten = new FinalizationRegistry<Claim>((claim) => {
-  void claim.release();
+  claim.release();
   noteCollection();
 });
 
@@ -107,7 +110,7 @@ export abstract class Resource implements Disposable {
     const claim = this.#claim;
     this.#claim = undefined;
     forgotten.unregister(this);
-    void claim?.release();
+    claim?.release();
   }
 
   [Symbol.dispose](): void {

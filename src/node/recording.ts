@@ -27,7 +27,7 @@ export class Recording {
   }
 
   releaseAll(): void {
-    for (const claim of this.claims) void claim.release();
+    for (const claim of this.claims) claim.release();
     this.claims.clear();
   }
 }

@@ -32,7 +32,9 @@ export class Site {
   takeEvent(): bigint {
     const spare = this.spareEvents.pop();
     if (spare) return spare;
-    const event = this.run(() => outPointer((out) => hip.hipEventCreateWithFlags(out, constants.hipEventDisableTiming)));
+    const event = this.run(() =>
+      outPointer((out) => hip.hipEventCreateWithFlags(out, constants.hipEventDisableTiming)),
+    );
     support().own("hipEventDestroy", event);
     return event;
   }

@@ -9,8 +9,10 @@ import { hipHostMalloc } from "./generated/functions.ts";
 import { Claim } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
 import { support } from "./support.ts";
+import { pollAll } from "./timeline.ts";
 
 const smallestBlock = 256;
+const smallestWorthPolling = 2 ** 16;
 const maxSpareBytes = 256 * 2 ** 20;
 
 interface Block {
@@ -30,6 +32,8 @@ const spareBySize = new Map<number, Block[]>();
 let spareBytes = 0;
 
 function takeBlock(size: number): Block {
+  // A loop that never awaits would else take new memory for every copy.
+  if (!spareBySize.get(size)?.length && size >= smallestWorthPolling) pollAll();
   const spare = spareBySize.get(size)?.pop();
   if (spare) {
     spareBytes -= size;

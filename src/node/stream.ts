@@ -118,7 +118,7 @@ export class Stream extends Resource implements AsyncDisposable {
     event.recording = this.#timeline.recording;
   }
 
-  /** Holds later work until the event's latest record is reached. If that was captured, this stream joins the capture. */
+  /** Holds later work until the event's latest record is reached. If that was captured, joins the capture. */
   wait(event: DeviceEvent): void {
     const timeline = this.#open;
     requireInstance(event, DeviceEvent);
@@ -144,7 +144,7 @@ export class Stream extends Resource implements AsyncDisposable {
       check(hip.hipLaunchHostFunc(timeline.handle, support().pause, data));
       timeline.advance();
     } finally {
-      void claim.release();
+      claim.release();
     }
   }
 
@@ -172,7 +172,8 @@ export class Stream extends Resource implements AsyncDisposable {
     this.beginCapture();
     try {
       const result: unknown = queue();
-      if (result instanceof Promise) throw new TypeError("capture takes no async function: use beginCapture and endCapture");
+      if (result instanceof Promise)
+        throw new TypeError("capture takes no async function: use beginCapture and endCapture");
     } catch (error) {
       this.#abandonCapture();
       throw error;

@@ -10,12 +10,7 @@ const letterBytes = 8;
 export type Listener = (resume: () => void) => void;
 
 export type Destructor =
-  | "hipFree"
-  | "hipHostFree"
-  | "hipStreamDestroy"
-  | "hipEventDestroy"
-  | "hipModuleUnload"
-  | "hipGraphExecDestroy";
+  "hipFree" | "hipHostFree" | "hipStreamDestroy" | "hipEventDestroy" | "hipModuleUnload" | "hipGraphExecDestroy";
 
 class Support {
   /** A host function that tells a listener that its stream got this far. It may be lost if very many wait at once. */

@@ -23,6 +23,8 @@ interface Marker {
   isAwaited: boolean;
   readonly outcome: Promise<Outcome>;
   readonly settle: (outcome: Outcome) => void;
+  /** Run as soon as the marker is seen, even while no promise can settle. */
+  readonly cleanUps: (() => void)[];
 }
 
 const unmarked = new Set<Timeline>();
@@ -33,7 +35,7 @@ function markAll(): void {
   for (const timeline of unmarked) void timeline.finished();
 }
 
-function pollAll(): void {
+export function pollAll(): void {
   for (const timeline of busy) timeline.poll();
 }
 
@@ -91,6 +93,12 @@ export class Timeline {
     return last.outcome;
   }
 
+  /** The stream must not be idle. */
+  afterwards(cleanUp: () => void): void {
+    if (this.hasUnmarkedWork) this.addMarker();
+    this.last!.cleanUps.push(cleanUp);
+  }
+
   /** Settles after the work that any thread has queued so far, and gives a fault even if all is done. */
   drained(): Promise<Outcome> {
     this.addMarker();
@@ -104,8 +112,9 @@ export class Timeline {
       marker.settle(code === constants.hipSuccess ? undefined : errorFor(code));
       if (marker.event) this.site.recycleEvent(marker.event);
       this.markers.delete(marker);
+      if (marker === this.last) this.last = undefined;
+      for (const cleanUp of marker.cleanUps) cleanUp();
     }
-    this.last = undefined;
     if (this.bell) support().stopListening(this.bell);
     this.bell = undefined;
     busy.delete(this);
@@ -117,7 +126,7 @@ export class Timeline {
   private addMarker(): void {
     let settle!: Marker["settle"];
     const outcome = new Promise<Outcome>((resolve) => (settle = resolve));
-    this.last = { isAwaited: false, outcome, settle };
+    this.last = { isAwaited: false, outcome, settle, cleanUps: [] };
     this.markers.add(this.last);
     this.hasUnmarkedWork = false;
     unmarked.delete(this);
@@ -150,7 +159,10 @@ export class Timeline {
 }
 
 export function createTimeline(site: Site, create: (out: ArrayBufferView) => number): Timeline {
-  return new Timeline(site, site.run(() => outPointer(create)));
+  return new Timeline(
+    site,
+    site.run(() => outPointer(create)),
+  );
 }
 
 export interface WaitOptions {

@@ -19,7 +19,8 @@ function use(timeline: Timeline, array: DeviceArray): bigint {
 }
 
 function requireSameSize(array: DeviceArray, bytes: number, other: string): void {
-  if (bytes !== array.byteLength) throw new RangeError(`${other} has ${bytes / array.type.size} elements, unlike ${array}`);
+  if (bytes !== array.byteLength)
+    throw new RangeError(`${other} has ${bytes / array.type.size} elements, unlike ${array}`);
 }
 
 export function write(timeline: Timeline, array: DeviceArray, data: Uint8Array): void {
@@ -31,7 +32,7 @@ export function write(timeline: Timeline, array: DeviceArray, data: Uint8Array):
     timeline.use(claim);
     copyBytes(timeline, to, address, data.length);
   } finally {
-    void claim.release();
+    claim.release();
   }
 }
 
@@ -53,7 +54,7 @@ export async function read(
     bytesOf(type, into).set(bytes);
     return into;
   } finally {
-    void claim.release();
+    claim.release();
   }
 }
 
@@ -72,11 +73,19 @@ export function fill(timeline: Timeline, array: DeviceArray, value: unknown): vo
   if (byteLength === 0) return;
 
   // HIP fills with a word of 1, 2 or 4 bytes. Any other element is written once, and then doubled by copies.
-  const repeats = (width: number) => type.align % width === 0 && element.every((byte, at) => byte === element[at % width]);
+  const repeats = (width: number) =>
+    type.align % width === 0 && element.every((byte, at) => byte === element[at % width]);
   const width = [1, 2, 4].find(repeats);
   if (width) {
     const memset = { 1: hip.hipMemsetD8Async, 2: hip.hipMemsetD16Async, 4: hip.hipMemsetD32Async }[width]!;
-    check(memset(address, width === 4 ? element.readInt32LE() : element.readUIntLE(0, width), byteLength / width, timeline.handle));
+    check(
+      memset(
+        address,
+        width === 4 ? element.readInt32LE() : element.readUIntLE(0, width),
+        byteLength / width,
+        timeline.handle,
+      ),
+    );
     return timeline.advance();
   }
   write(timeline, array.subarray(0, 1), element);

@@ -63,7 +63,9 @@ export interface Ptr<Element extends DataType = DataType> {
 
 export type ParamType = DataType | Ptr;
 
-type Tuple<T, Length, Built extends T[] = []> = Built["length"] extends Length ? Built : Tuple<T, Length, [...Built, T]>;
+type Tuple<T, Length, Built extends T[] = []> = Built["length"] extends Length
+  ? Built
+  : Tuple<T, Length, [...Built, T]>;
 
 type ValueWith<T, Wide> = DataType extends T
   ? unknown

@@ -13,7 +13,14 @@ async function compile(compiler: string, flags: string[], lines: string[]) {
   const source = join(scratchFolder(), "source");
   writeFileSync(source, [...headers.map((header) => `#include <hip/${header}>`), ...lines, ""].join("\n"));
   const warnings = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
-  await runOk(compiler, [...flags, ...warnings, "-fsyntax-only", `-I${root}/include`, "-D__HIP_PLATFORM_AMD__", source]);
+  await runOk(compiler, [
+    ...flags,
+    ...warnings,
+    "-fsyntax-only",
+    `-I${root}/include`,
+    "-D__HIP_PLATFORM_AMD__",
+    source,
+  ]);
 }
 
 function offsetChecks(name: string, type: CType, path = "", base = 0): string[] {
@@ -29,24 +36,32 @@ test("the headers are C, and lay every type out as the table computes", async ()
     const type = typeOf(name);
     return [`sizeof(${name}) == ${type.size}`, `_Alignof(${name}) == ${type.align}`, ...offsetChecks(name, type)];
   });
-  await compile("clang-19", ["-x", "c", "-std=c11"], checks.map((check) => `_Static_assert(${check}, "");`));
-});
-
-test.each([[[]], [["-DHIP_API_PER_THREAD_DEFAULT_STREAM"]]])("g++ takes the overloads, with flags %j", async (flags) => {
   await compile(
-    "g++",
-    ["-x", "c++", "-std=c++11", ...flags],
-    [
-      "float table[4];",
-      "void kernel(int);",
-      "bool use(float* data, int* size) {",
-      "  return hipMalloc(&data, 4) || hipHostMalloc(&data, 4) || hipMemcpyToSymbol(table, data, 16) ||",
-      "      hipMemcpyAsync(data, data, 4, hipMemcpyDefault) || hipOccupancyMaxPotentialBlockSize(size, size, kernel) ||",
-      "      hipOccupancyMaxPotentialBlockSizeVariableSMem(size, size, kernel, [](int threads) { return threads; });",
-      "}",
-    ],
+    "clang-19",
+    ["-x", "c", "-std=c11"],
+    checks.map((check) => `_Static_assert(${check}, "");`),
   );
 });
+
+test.each([[[]], [["-DHIP_API_PER_THREAD_DEFAULT_STREAM"]]])(
+  "g++ takes the overloads, with flags %j",
+  async (flags) => {
+    await compile(
+      "g++",
+      ["-x", "c++", "-std=c++11", ...flags],
+      [
+        "float table[4];",
+        "void kernel(int);",
+        "bool use(float* data, int* size) {",
+        "  return hipMalloc(&data, 4) || hipHostMalloc(&data, 4) || hipMemcpyToSymbol(table, data, 16) ||",
+        "      hipMemcpyAsync(data, data, 4, hipMemcpyDefault) ||",
+        "      hipOccupancyMaxPotentialBlockSize(size, size, kernel) ||",
+        "      hipOccupancyMaxPotentialBlockSizeVariableSMem(size, size, kernel, [](int threads) { return threads; });",
+        "}",
+      ],
+    );
+  },
+);
 
 test("structs have the sizes that ROCm 6.3 gives them", () => {
   const sizes = { hipDeviceProp_t: 1472, hipDeviceProp_tR0000: 792, hipGraphNodeParams: 256, hipMemcpy3DParms: 160 };

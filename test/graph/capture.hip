@@ -83,7 +83,8 @@ CASE(each_forbidden_call_invalidates_the_capture) {
       {[](hipStream_t) { return hipDeviceSynchronize(); }, hipErrorStreamCaptureUnsupported},
       {hipStreamSynchronize, hipErrorStreamCaptureUnsupported},
       {[](hipStream_t) { return hipMemset(memory, 0, 4); }, hipErrorStreamCaptureImplicit},
-      {[](hipStream_t stream) { return (void)hipEventRecord(event, stream), hipEventQuery(event); }, hipErrorCapturedEvent},
+      {[](hipStream_t stream) { return (void)hipEventRecord(event, stream), hipEventQuery(event); },
+       hipErrorCapturedEvent},
   };
   for (auto [call, error] : calls) {
     hipStream_t stream = beginCapture();
@@ -107,7 +108,8 @@ CASE(the_mode_says_which_threads_may_make_unsafe_calls) {
       CHECK_EQ(own, hipStreamCaptureModeGlobal);
       HIP_OK(tryToAllocate());
       hipGraph_t graph;
-      if (mode != hipStreamCaptureModeRelaxed) CHECK_EQ(hipStreamEndCapture(stream, &graph), hipErrorStreamCaptureWrongThread);
+      if (mode == hipStreamCaptureModeRelaxed) return;
+      CHECK_EQ(hipStreamEndCapture(stream, &graph), hipErrorStreamCaptureWrongThread);
     }).join();
     CHECK_EQ(tryToAllocate(), errorIf(mode != hipStreamCaptureModeRelaxed));
     HIP_OK(hipStreamDestroy(stream));

@@ -23,7 +23,8 @@ CASE(edges_added_later_decide_the_order) {
 
 CASE(a_refused_edge_changes_nothing_and_a_cycle_is_an_error) {
   hipGraph_t graph = newGraph();
-  hipGraphNode_t a = addNote(graph, nullptr, 0), b = addNote(graph, nullptr, 1), stranger = addNote(newGraph(), nullptr, 2);
+  hipGraphNode_t a = addNote(graph, nullptr, 0), b = addNote(graph, nullptr, 1);
+  hipGraphNode_t stranger = addNote(newGraph(), nullptr, 2);
   Nodes from{a, a}, to{b, stranger};
   CHECK_EQ(hipGraphAddDependencies(graph, from.data(), to.data(), 2), hipErrorInvalidValue);
   CHECK_EQ(edgeCount(graph), 0);
@@ -168,7 +169,9 @@ CASE(nesting_has_a_limit_and_chains_have_none) {
   hipGraph_t inner = newGraph();
   hipGraphNode_t node = nullptr;
   int depth = 0;
-  for (hipGraph_t outer; hipGraphAddChildGraphNode(&node, outer = newGraph(), nullptr, 0, inner) == hipSuccess; depth++) {
+  for (;; depth++) {
+    hipGraph_t outer = newGraph();
+    if (hipGraphAddChildGraphNode(&node, outer, nullptr, 0, inner) != hipSuccess) break;
     HIP_OK(hipGraphDestroy(std::exchange(inner, outer)));
   }
   CHECK_EQ(depth, 128);
@@ -293,7 +296,9 @@ CASE(dot_output_names_nodes_and_edges) {
   std::stringstream text;
   text << std::ifstream(path).rdbuf();
   remove(path);
-  for (const char* part : {"digraph", "KERNEL", "note", "grid (1, 1, 1)", "\" -> \""}) CHECK(strstr(text.str().c_str(), part));
+  for (const char* part : {"digraph", "KERNEL", "note", "grid (1, 1, 1)", "\" -> \""}) {
+    CHECK(strstr(text.str().c_str(), part));
+  }
   CHECK_EQ(hipGraphDebugDotPrint(graph, "", 0), hipErrorOperatingSystem);
 }
 

@@ -20,7 +20,9 @@ describe.each(readdirSync(folder).filter((file) => file !== "support.ts" && file
 });
 
 test("the cases and examples type-check against the shipped declarations", { timeout: timeoutMs }, async () => {
-  await runOk(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "test/node")], { timeoutMs });
+  await runOk(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "test/node")], {
+    timeoutMs,
+  });
 });
 
 describe("examples", { timeout: timeoutMs }, () => {

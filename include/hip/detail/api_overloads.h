@@ -138,7 +138,8 @@ inline hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* gr
   const bool isLimited = blockSizeLimit != 0 && blockSizeLimit < attributes.maxThreadsPerBlock;
   const int warp = properties.warpSize;
   int bestSize = 0, bestBlocks = 0;
-  for (int size = isLimited ? blockSizeLimit : attributes.maxThreadsPerBlock; size > 0; size = (size - 1) / warp * warp) {
+  const int largest = isLimited ? blockSizeLimit : attributes.maxThreadsPerBlock;
+  for (int size = largest; size > 0; size = (size - 1) / warp * warp) {
     int blocks;
     error = hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, function, size, sharedBytesOf(size), flags);
     if (error != hipSuccess) return error;

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { run } from "../../process.ts";
 import { compileNative } from "../native.ts";
@@ -18,10 +18,14 @@ async function linkSupport(): Promise<void> {
 async function bundle(): Promise<string[]> {
   const options = { platform: "node", format: "esm", target: "node20", packages: "external" } as const;
   const outputs = { outdir: folder, splitting: true, chunkNames: "shared", metafile: true } as const;
-  return Object.keys((await build({ ...options, ...outputs, entryPoints, bundle: true, keepNames: true })).metafile.inputs);
+  return Object.keys(
+    (await build({ ...options, ...outputs, entryPoints, bundle: true, keepNames: true })).metafile.inputs,
+  );
 }
 
 async function declare(): Promise<void> {
+  // A package that was installed from a git URL builds itself without its development tools.
+  if (!existsSync("node_modules/typescript")) return;
   rmSync(`${folder}/types`, { recursive: true, force: true });
   await run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "src/node/tsconfig.types.json"]);
 }

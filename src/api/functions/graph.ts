@@ -35,7 +35,8 @@ export default {
     "hipGraph_t graph", "const char* path", "unsigned flags",
   ]),
   hipUserObjectCreate: api("5.3", "Wraps a destructor in a counted reference.", [
-    "out hipUserObject_t* object_out", "void* userData", "hipHostFn_t destroy", "unsigned initialRefcount", "unsigned flags",
+    "out hipUserObject_t* object_out", "void* userData", "hipHostFn_t destroy", "unsigned initialRefcount",
+    "unsigned flags",
   ]),
   hipUserObjectRetain: api("5.3", "Takes references to a user object.", [
     "hipUserObject_t object", "unsigned count = 1",

@@ -49,7 +49,9 @@ function headerText(header: Header): string {
 }
 
 function versionText(): string {
-  const lines = Object.entries(hipVersion).map(([part, value]) => `#define HIP_VERSION_${part.toUpperCase()} ${value}\n`);
+  const lines = Object.entries(hipVersion).map(
+    ([part, value]) => `#define HIP_VERSION_${part.toUpperCase()} ${value}\n`,
+  );
   return `${banner}#pragma once\n${lines.join("")}`;
 }
 

@@ -7,7 +7,9 @@ import { banner } from "../symbols.ts";
 
 function spellRecord({ fields }: RecordType): string {
   // Bit fields appear as the word that holds them.
-  const members = fields.some(({ bits }) => bits) ? ["bits: number"] : fields.map((it) => `${it.name}: ${spell(it.type)}`);
+  const members = fields.some(({ bits }) => bits)
+    ? ["bits: number"]
+    : fields.map((it) => `${it.name}: ${spell(it.type)}`);
   return `{ ${members.join("; ")} }`;
 }
 

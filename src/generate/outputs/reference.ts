@@ -7,7 +7,11 @@ import { coreFunctionFiles, nativeFunctionNames } from "../implemented.ts";
 const limits: readonly { names: RegExp; cpu?: string; cuda?: string }[] = [
   { names: /^hipMemMapArrayAsync$/, cpu: "no", cuda: "no" },
   { names: /^hipExtStreamCreateWithCUMask$/, cuda: "the count of units only" },
-  { names: /^hip(CreateTextureObject|TexObjectCreate)$/, cpu: "no compressed views", cuda: "only the array's own view" },
+  {
+    names: /^hip(CreateTextureObject|TexObjectCreate)$/,
+    cpu: "no compressed views",
+    cuda: "only the array's own view",
+  },
 ];
 
 const introduction = `# API reference
@@ -22,17 +26,24 @@ function row(entry: ApiFunction, isImplemented: boolean): string {
   const { name, params, perThread, summary, deprecated, since } = entry;
   const everywhere = isImplemented ? "yes" : "no";
   const { cpu = everywhere, cuda = everywhere } = limits.find(({ names }) => names.test(name)) ?? {};
-  const call = `**${name}**${perThread ? "†" : ""}(${params.map((param) => `\`${param.type} ${param.name}\``).join(", ")})`;
+  const list = params.map((param) => `\`${param.type} ${param.name}\``).join(", ");
+  const call = `**${name}**${perThread ? "†" : ""}(${list})`;
   const text = `${summary.replaceAll("<", "&lt;")}${deprecated ? ` Deprecated: use ${deprecated}.` : ""}`;
   return `| ${call} | ${text} | ${since} | ${cpu} | ${cuda} |`;
 }
 
 function titleOf(topic: string): string {
-  return topic === "rtc" ? "hiprtc" : topic[0].toUpperCase() + topic.slice(1).replace(/[A-Z]/g, (it) => ` ${it.toLowerCase()}`);
+  return topic === "rtc"
+    ? "hiprtc"
+    : topic[0].toUpperCase() + topic.slice(1).replace(/[A-Z]/g, (it) => ` ${it.toLowerCase()}`);
 }
 
 export function generate(): Record<string, string> {
-  const implemented = new Set([...coreFunctionFiles().keys(), ...nativeFunctionNames(), ...rtcFunctions.map(({ name }) => name)]);
+  const implemented = new Set([
+    ...coreFunctionFiles().keys(),
+    ...nativeFunctionNames(),
+    ...rtcFunctions.map(({ name }) => name),
+  ]);
   const entries = [...functions, ...rtcFunctions];
   const sections = [...new Set(entries.map(({ topic }) => topic))].map((topic) => [
     `\n## ${titleOf(topic)}\n`,

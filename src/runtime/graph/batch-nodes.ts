@@ -37,6 +37,11 @@ export function hipGraphBatchMemOpNodeSetParams(ctx: Context, node: Handle, para
   changeNode(ctx, node, readBatchWork(ctx, paramsAt));
 }
 
-export function hipGraphExecBatchMemOpNodeSetParams(ctx: Context, instance: Handle, node: Handle, at: Address): Blocking {
+export function hipGraphExecBatchMemOpNodeSetParams(
+  ctx: Context,
+  instance: Handle,
+  node: Handle,
+  at: Address,
+): Blocking {
   return changeInstanceNode(ctx, instance, node, readBatchWork(ctx, at));
 }

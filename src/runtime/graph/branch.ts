@@ -20,7 +20,9 @@ export class Branch {
 
   /** Takes a freed block that fits without much waste. The caller becomes a user of it. */
   reuse(device: Device, size: number): GraphBlock | undefined {
-    const index = this.freed.findIndex((block) => block.device === device && size <= block.size && block.size <= 2 * size);
+    const index = this.freed.findIndex(
+      (block) => block.device === device && size <= block.size && block.size <= 2 * size,
+    );
     if (index < 0) return undefined;
     const [block] = this.freed.splice(index, 1);
     block.addUser();

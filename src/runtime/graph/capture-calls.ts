@@ -97,7 +97,12 @@ export function hipStreamGetCaptureInfo_v2(
   if (countOut) memory.writeU64(countOut, tips.size);
   if (dependenciesOut) {
     const list = tips.size > 0 ? loans.lend(ctx, tips.size * u64.size) : 0;
-    writeArray(memory, u64, list, Array.from(tips, (tip) => tip.handle));
+    writeArray(
+      memory,
+      u64,
+      list,
+      Array.from(tips, (tip) => tip.handle),
+    );
     memory.writeU64(dependenciesOut, list);
   }
 }

@@ -74,7 +74,8 @@ export class Capture implements StreamCapture {
       case "fill":
         return this.append(ctx, stream, { type: "fill", command });
       case "hostCall":
-        if (command.stream !== undefined) this.refuse(ctx, "a stream callback cannot be captured, but a host function can");
+        if (command.stream !== undefined)
+          this.refuse(ctx, "a stream callback cannot be captured, but a host function can");
         return this.append(ctx, stream, { type: "host", command });
       case "waitValue":
       case "writeValue":
@@ -160,7 +161,10 @@ export class Capture implements StreamCapture {
       const { tips } = this.branchOf(this.origin);
       for (const node of this.looseEnds) {
         if (tips.has(node) || node.dependents.size > 0 || !this.graph.nodes.has(node)) continue;
-        throw new HipError("hipErrorStreamCaptureUnjoined", "a forked stream has work that the origin never waited for");
+        throw new HipError(
+          "hipErrorStreamCaptureUnjoined",
+          "a forked stream has work that the origin never waited for",
+        );
       }
     } catch (error) {
       this.abandon(ctx);

@@ -72,7 +72,12 @@ export function hipGraphEventRecordNodeSetEvent(ctx: Context, node: Handle, even
   changeNode(ctx, node, eventWork(ctx, "record", event));
 }
 
-export function hipGraphExecEventRecordNodeSetEvent(ctx: Context, instance: Handle, node: Handle, event: Handle): Blocking {
+export function hipGraphExecEventRecordNodeSetEvent(
+  ctx: Context,
+  instance: Handle,
+  node: Handle,
+  event: Handle,
+): Blocking {
   return changeInstanceNode(ctx, instance, node, eventWork(ctx, "record", event));
 }
 
@@ -88,6 +93,11 @@ export function hipGraphEventWaitNodeSetEvent(ctx: Context, node: Handle, event:
   changeNode(ctx, node, eventWork(ctx, "wait", event));
 }
 
-export function hipGraphExecEventWaitNodeSetEvent(ctx: Context, instance: Handle, node: Handle, event: Handle): Blocking {
+export function hipGraphExecEventWaitNodeSetEvent(
+  ctx: Context,
+  instance: Handle,
+  node: Handle,
+  event: Handle,
+): Blocking {
   return changeInstanceNode(ctx, instance, node, eventWork(ctx, "wait", event));
 }

@@ -34,7 +34,8 @@ function readDriverVolume(ctx: Context, at: Address): CopyWork {
 /** A node is stricter than `hipMemcpy`: its kind may not contradict the memory on either side. */
 function contradicts(kind: number, { to, from }: CheckedCopy): boolean {
   if (kind === hip.hipMemcpyDefault) return false;
-  const isWrong = ({ place }: CheckedSide, namesDevice: boolean) => place === (namesDevice ? Place.pageable : Place.device);
+  const isWrong = ({ place }: CheckedSide, namesDevice: boolean) =>
+    place === (namesDevice ? Place.pageable : Place.device);
   const hasPageable = to.place === Place.pageable || from.place === Place.pageable;
   return hasPageable && (isWrong(to, kindNamesDevice(kind, "dst")) || isWrong(from, kindNamesDevice(kind, "src")));
 }
@@ -135,7 +136,10 @@ export function* hipGraphMemcpyNodeSetParamsFromSymbol(ctx: Context, node: Handl
   changeNode(ctx, node, yield* changedWithSymbol(ctx, fromSymbolCopy, copy));
 }
 
-export function hipGraphExecMemcpyNodeSetParamsToSymbol(ctx: Context, ...args: [...InInstance, ...WithSymbol]): Blocking {
+export function hipGraphExecMemcpyNodeSetParamsToSymbol(
+  ctx: Context,
+  ...args: [...InInstance, ...WithSymbol]
+): Blocking {
   return changeInInstance(ctx, toSymbolCopy, args);
 }
 
@@ -155,7 +159,12 @@ export function hipDrvGraphMemcpyNodeSetParams(ctx: Context, node: Handle, param
   changeNode(ctx, node, readDriverVolume(ctx, paramsAt));
 }
 
-export function hipDrvGraphExecMemcpyNodeSetParams(ctx: Context, instance: Handle, node: Handle, at: Address): Blocking {
+export function hipDrvGraphExecMemcpyNodeSetParams(
+  ctx: Context,
+  instance: Handle,
+  node: Handle,
+  at: Address,
+): Blocking {
   return changeInstanceNode(ctx, instance, node, readDriverVolume(ctx, at));
 }
 

@@ -54,6 +54,11 @@ export function hipGraphExecMemsetNodeSetParams(ctx: Context, instance: Handle, 
   return changeInstanceFill(ctx, instance, node, readFill(ctx, hipMemsetParams, at));
 }
 
-export function hipDrvGraphExecMemsetNodeSetParams(ctx: Context, instance: Handle, node: Handle, at: Address): Blocking {
+export function hipDrvGraphExecMemsetNodeSetParams(
+  ctx: Context,
+  instance: Handle,
+  node: Handle,
+  at: Address,
+): Blocking {
   return changeInstanceFill(ctx, instance, node, readFill(ctx, HIP_MEMSET_NODE_PARAMS, at));
 }

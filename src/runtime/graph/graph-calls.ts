@@ -62,7 +62,9 @@ function changeEdges(ctx: Context, handle: Handle, from: Address, to: Address, c
       const second = nodeAt(ctx, graph, to, index);
       if (first === second) throw invalidValue(`node ${hex(first.handle)} cannot depend on itself`);
       if (first.dependents.has(second) === add) {
-        throw invalidValue(`there is ${add ? "already an" : "no"} edge from ${hex(first.handle)} to ${hex(second.handle)}`);
+        throw invalidValue(
+          `there is ${add ? "already an" : "no"} edge from ${hex(first.handle)} to ${hex(second.handle)}`,
+        );
       }
       set(first, second, add);
       changed.push([first, second]);
@@ -77,7 +79,13 @@ export function hipGraphAddDependencies(ctx: Context, graph: Handle, from: Addre
   changeEdges(ctx, graph, from, to, count, true);
 }
 
-export function hipGraphRemoveDependencies(ctx: Context, graph: Handle, from: Address, to: Address, count: number): void {
+export function hipGraphRemoveDependencies(
+  ctx: Context,
+  graph: Handle,
+  from: Address,
+  to: Address,
+  count: number,
+): void {
   changeEdges(ctx, graph, from, to, count, false);
 }
 

@@ -2,7 +2,10 @@
  * The memory that graphs allocate. A block's address is reserved when its node is made, and memory
  * is mapped there by the first launch. It stays mapped for later launches, until a trim.
  */
-import { hipGraphInstantiateFlagAutoFreeOnLaunch, hipMemAccessFlagsProtReadWrite } from "../../api/generated/constants.ts";
+import {
+  hipGraphInstantiateFlagAutoFreeOnLaunch,
+  hipMemAccessFlagsProtReadWrite,
+} from "../../api/generated/constants.ts";
 import type { Address } from "../caller-memory.ts";
 import { Place } from "../commands.ts";
 import type { Context } from "../context.ts";

@@ -44,7 +44,12 @@ export function* hipGraphInstantiate(
   }
 }
 
-export function hipGraphInstantiateWithFlags(ctx: Context, instanceOut: Address, graph: Handle, flags: number): Blocking {
+export function hipGraphInstantiateWithFlags(
+  ctx: Context,
+  instanceOut: Address,
+  graph: Handle,
+  flags: number,
+): Blocking {
   return instantiate(ctx, instanceOut, graph, flags, plainFlags);
 }
 

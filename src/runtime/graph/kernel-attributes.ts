@@ -29,11 +29,18 @@ function checkWindow(ctx: Context, at: Address, device: Device): void {
 function* setCooperative(ctx: Context, node: GraphNode, cooperative: boolean): Blocking {
   const work = node.workAs("kernel");
   if (work.command.cooperative === cooperative) return;
-  const command = cooperative ? yield* makeCooperative(ctx, work.device, work.command) : { ...work.command, cooperative };
+  const command = cooperative
+    ? yield* makeCooperative(ctx, work.device, work.command)
+    : { ...work.command, cooperative };
   node.work = { ...work, command };
 }
 
-export function* hipGraphKernelNodeSetAttribute(ctx: Context, handle: Handle, attribute: number, at: Address): Blocking {
+export function* hipGraphKernelNodeSetAttribute(
+  ctx: Context,
+  handle: Handle,
+  attribute: number,
+  at: Address,
+): Blocking {
   const node = nodeOf(ctx, handle);
   const { device } = node.workAs("kernel");
   const value = ctx.memory.readBytes(at, attributeBytes(attribute));
@@ -53,7 +60,8 @@ export function hipGraphKernelNodeGetAttribute(ctx: Context, handle: Handle, att
 export function* hipGraphKernelNodeCopyAttributes(ctx: Context, fromHandle: Handle, toHandle: Handle): Blocking {
   const [from, to] = [nodeOf(ctx, fromHandle), nodeOf(ctx, toHandle)];
   const { device, command } = from.workAs("kernel");
-  if (device !== to.workAs("kernel").device) throw new HipError("hipErrorInvalidContext", "the nodes are on two devices");
+  if (device !== to.workAs("kernel").device)
+    throw new HipError("hipErrorInvalidContext", "the nodes are on two devices");
   yield* setCooperative(ctx, to, command.cooperative);
   to.attributes = from.attributes;
 }

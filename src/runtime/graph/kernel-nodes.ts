@@ -46,7 +46,12 @@ function lendArguments(ctx: Context, node: GraphNode, { command }: KernelWork): 
   const listOffset = Math.ceil(command.arguments.length / u64.size) * u64.size;
   const copy = node.lend(ctx, listOffset + params.length * u64.size);
   ctx.memory.writeBytes(copy, command.arguments);
-  writeArray(ctx.memory, u64, copy + listOffset, params.map(({ offset }) => copy + offset));
+  writeArray(
+    ctx.memory,
+    u64,
+    copy + listOffset,
+    params.map(({ offset }) => copy + offset),
+  );
   return copy + listOffset;
 }
 

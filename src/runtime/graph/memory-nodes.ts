@@ -66,7 +66,12 @@ function gaugeFor(ctx: Context, device: number, attribute: number): [Gauge, "cur
   }
 }
 
-export function hipDeviceGetGraphMemAttribute(ctx: Context, device: number, attribute: number, valueOut: Address): void {
+export function hipDeviceGetGraphMemAttribute(
+  ctx: Context,
+  device: number,
+  attribute: number,
+  valueOut: Address,
+): void {
   const [gauge, reading] = gaugeFor(ctx, device, attribute);
   ctx.memory.writeU64(valueOut, gauge[reading]);
 }

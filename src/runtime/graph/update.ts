@@ -88,7 +88,12 @@ export function* hipGraphExecUpdate(
   yield* apply(ctx, instance, graph, changes);
 }
 
-export function hipGraphExecChildGraphNodeSetParams(ctx: Context, handle: Handle, node: Handle, child: Handle): Blocking {
+export function hipGraphExecChildGraphNodeSetParams(
+  ctx: Context,
+  handle: Handle,
+  node: Handle,
+  child: Handle,
+): Blocking {
   const instance = instanceOf(ctx, handle);
   const source = nodeOf(ctx, node);
   const graph = graphOf(ctx, child);

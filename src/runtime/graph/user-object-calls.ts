@@ -50,7 +50,13 @@ export function* hipUserObjectRelease(ctx: Context, handle: Handle, count: numbe
   yield* runDestructors(ctx);
 }
 
-export function hipGraphRetainUserObject(ctx: Context, graph: Handle, handle: Handle, count: number, flags: number): void {
+export function hipGraphRetainUserObject(
+  ctx: Context,
+  graph: Handle,
+  handle: Handle,
+  count: number,
+  flags: number,
+): void {
   const { holdings } = graphOf(ctx, graph);
   if (flags !== 0 && flags !== hipGraphUserObjectMove) throw invalidValue("flags must be 0 or hipGraphUserObjectMove");
   const object = findObject(ctx, handle, count);

@@ -20,13 +20,19 @@ export async function refusesWrongArguments() {
   const scale = await compileScale(device);
   const [floats, counts] = [stream.alloc(f32, 1), stream.alloc(u32, 1)];
   // @ts-expect-error An array of another type.
-  assert.throws(() => stream.launch(scale, one, counts, floats, 1, 1), /argument 0 of scale must be a DeviceArray of f32/);
+  assert.throws(
+    () => stream.launch(scale, one, counts, floats, 1, 1),
+    /argument 0 of scale must be a DeviceArray of f32/,
+  );
   // @ts-expect-error An argument is missing.
   assert.throws(() => stream.launch(scale, one, floats, floats, 1), /takes 4 arguments, not 3/);
   // @ts-expect-error A string for a number.
   assert.throws(() => stream.launch(scale, one, floats, floats, "1", 1), TypeError);
   assert.throws(() => stream.launch(scale, one, floats, floats, 1, -1), RangeError);
-  assert.throws(() => stream.launch(scale, { grid: 1.5, block: 1 }, floats, floats, 1, 1), /grid must be a whole number/);
+  assert.throws(
+    () => stream.launch(scale, { grid: 1.5, block: 1 }, floats, floats, 1, 1),
+    /grid must be a whole number/,
+  );
   const tooWide = { grid: 1, block: [64, 64] } as const;
   assert.throws(() => stream.launch(scale, tooWide, null, null, 1, 0), { name: "HipError", reason: /1024 threads/ });
 }
@@ -49,7 +55,14 @@ export async function passesEveryKindOfValue() {
       }
       }`,
   });
-  const value = { tag: -3, at: [1, 2, 3, 4], id: -(2n ** 62n), weight: 0.5, spin: [5, 6, 7], flags: [true, false, true] } as const;
+  const value = {
+    tag: -3,
+    at: [1, 2, 3, 4],
+    id: -(2n ** 62n),
+    weight: 0.5,
+    spin: [5, 6, 7],
+    flags: [true, false, true],
+  } as const;
   const out = stream.alloc(body, 2);
   stream.launch(store, { ...one, sharedBytes: 2 * body.size }, out, value, -1.25, [9, 8, 7, 6], 12, true);
   const changed = { ...value, weight: -1.25, at: [9, 8, 7, 6], id: 12n, flags: [true, true, true] };
@@ -72,7 +85,10 @@ export async function compilesAFileAgainWhenItsHeaderChanges() {
   const folder = mkdtempSync(join(tmpdir(), "kernel é "));
   const { device, stream } = await openStream();
   const file = join(folder, "my kernel.hip");
-  writeFileSync(file, '\ufeff#include "value.h"\r\n__global__ void give(unsigned* out) { *out = VALUE * SCALE; } // End');
+  writeFileSync(
+    file,
+    '\ufeff#include "value.h"\r\n__global__ void give(unsigned* out) { *out = VALUE * SCALE; } // End',
+  );
   const out = stream.alloc(u32, 1);
   for (const value of [2, 30]) {
     writeFileSync(join(folder, "value.h"), `#define VALUE ${value}`);

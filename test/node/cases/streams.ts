@@ -10,7 +10,9 @@ export async function aThousandWaitsLeaveTheLoopAndThePoolFree() {
   const event = device.createEvent();
   stream.record(event);
   let finished = 0;
-  const waits = Array.from({ length: 1000 }, (_, index) => (index % 10 ? stream : event).synchronize().then(() => finished++));
+  const waits = Array.from({ length: 1000 }, (_, index) =>
+    (index % 10 ? stream : event).synchronize().then(() => finished++),
+  );
   await readFile(new URL(import.meta.url));
   assert.equal(finished, 0);
   open();

@@ -15,7 +15,11 @@ export async function callbacksOfManyThreadsFollowACopy() {
   assert.equal(calls[0], 1000);
 }
 
-export async function callbackWorker(shared: { stream: SharedStream; result: SharedHostArray<I32>; calls: Int32Array }) {
+export async function callbackWorker(shared: {
+  stream: SharedStream;
+  result: SharedHostArray<I32>;
+  calls: Int32Array;
+}) {
   const [stream, result] = [adopt(shared.stream), adopt(shared.result)];
   for (let index = 0; index < 250; index++) stream.addCallback(() => Atomics.add(shared.calls, 0, result.data[0] / 42));
 }
