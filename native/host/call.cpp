@@ -80,8 +80,7 @@ class Invocation {
     int count = 0;
     values[count++] = thread_.context;
     for (const Argument& argument : arguments) values[count++] = toValue(argument);
-    Owned function(JS_GetPropertyUint32(js, core.functions, call_.function));
-    JSValue outcome = JS_Call(js, function.value, JS_UNDEFINED, count, values);
+    JSValue outcome = JS_Call(js, core.functions[call_.function], JS_UNDEFINED, count, values);
     while (--count > 0) JS_FreeValue(js, values[count]);
     return outcome;
   }

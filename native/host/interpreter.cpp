@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "bindings.h"
+#include "heap.h"
 
 extern "C" {
 extern const uint8_t rosehip_core[];
@@ -61,9 +62,15 @@ std::byte* stack;
 }
 
 void loadCore(void*) {
-  JSRuntime* runtime = JS_NewRuntime();
-  if (runtime) js = JS_NewContext(runtime);
+  JSRuntime* runtime = JS_NewRuntime2(&kInterpreterHeap, nullptr);
+  if (runtime) js = JS_NewContextRaw(runtime);
   if (!js) cannotLoad("out of memory");
+  // The core has no use for Date, Promise, Proxy, WeakRef or eval.
+  JS_AddIntrinsicBaseObjects(js);
+  JS_AddIntrinsicJSON(js);
+  JS_AddIntrinsicMapSet(js);
+  JS_AddIntrinsicRegExp(js);
+  JS_AddIntrinsicTypedArrays(js);
   JS_SetMaxStackSize(runtime, kStackBytes - kNativeStackBytes);
   // A cycle collection takes time in proportion to all live objects. The core breaks its own cycles.
   JS_SetGCThreshold(runtime, SIZE_MAX);
@@ -76,7 +83,11 @@ void loadCore(void*) {
   }
   JSValue exports = JS_GetPropertyStr(js, native, "core");
   auto get = [&](const char* name) { return JS_GetPropertyStr(js, exports, name); };
-  core = {get("functions"), get("suspension"), get("createContext"), get("resume"), get("createError"), get("fail")};
+  JSValue list = get("functions");
+  uint32_t count = field<"length", uint32_t>(list);
+  auto* functions = new JSValue[count];
+  for (uint32_t i = 0; i < count; i++) functions[i] = JS_GetPropertyUint32(js, list, i);
+  core = {functions, get("suspension"), get("createContext"), get("resume"), get("createError"), get("fail")};
 }
 
 struct SanitizedBody {

@@ -10,7 +10,8 @@ namespace rosehip::host {
 
 // What src/runtime/main.ts hands to the host.
 struct CoreExports {
-  JSValue functions, suspension, createContext, resume, createError, fail;
+  JSValue* functions;
+  JSValue suspension, createContext, resume, createError, fail;
 };
 
 // These two are valid only inside `withInterpreter`.

@@ -68,7 +68,11 @@ export class Context {
 
   /** Resolves a stream handle, the three default ones included. */
   stream(handle: Handle, error: ErrorName = "hipErrorContextIsDestroyed"): Stream {
-    if (handle > perThreadStreamHandle) return this.handles.get(Stream, handle, "stream", error);
+    if (handle > perThreadStreamHandle) {
+      // `instanceof` would cost a tenth of a launch.
+      const object = this.handles.objects.get(handle);
+      return object?.constructor === Stream ? (object as Stream) : this.handles.get(Stream, handle, "stream", error);
+    }
     return handle === perThreadStreamHandle || this.defaultsToOwnStream ? this.ownStream() : this.device.nullStream;
   }
 

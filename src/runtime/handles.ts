@@ -12,7 +12,7 @@ const handleSpacing = 16;
 
 /** Every live object that has a handle. A handle is never used twice. */
 export class Handles {
-  private readonly objects = new Map<Handle, object>();
+  readonly objects = new Map<Handle, object>();
   private next = firstHandle;
 
   add(object: object): Handle {

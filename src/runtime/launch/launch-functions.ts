@@ -45,11 +45,15 @@ function* launch(
   if (command.loaded.launchWaits && !stream.capture) yield* stream.drain();
 }
 
+export function dim3Of(x: number, y: number, z: number): Dim3 {
+  return { x, y, z };
+}
+
 /**
- * The fast path: enqueues, without allocating, a launch that is plainly within every device's
- * limits. Gives false for any other, which the general path then checks in full.
+ * A launch that is plainly within every device's limits is enqueued without allocating or calling
+ * anything. Any other takes the general path, which checks it in full.
  */
-function tryLaunch(
+export function hipLaunchKernel(
   ctx: Context,
   func: Address | Handle,
   gridX: number,
@@ -58,52 +62,40 @@ function tryLaunch(
   blockX: number,
   blockY: number,
   blockZ: number,
+  params: Address,
   sharedBytes: number,
   streamHandle: Handle,
-  params: Address,
-): boolean {
-  const stream = ctx.stream(streamHandle, "hipErrorInvalidValue");
-  const kernel = ctx.runtime.functions.get(func)?.kernels[stream.device.id];
-  if (!kernel || stream.capture || kernel.launchWaits) return false;
-  const threads = blockX * blockY * blockZ;
-  if (threads > kernel.maxThreads || blockZ > 64 || sharedBytes > kernel.maxDynamicSharedBytes) return false;
-  if (!(threads && gridX && gridY && gridZ) || gridX * blockX > 0x7fffffff || gridY > 0xffff || gridZ > 0xffff) {
-    return false;
-  }
-  stream.beginWork(ctx);
-  const { queue } = stream;
-  ctx.engine.enqueueLaunch(queue, kernel.launcher, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, params);
-  return true;
-}
-
-export function dim3Of(x: number, y: number, z: number): Dim3 {
-  return { x, y, z };
-}
-
-export function hipLaunchKernel(
-  ctx: Context,
-  func: Address,
-  gridX: number,
-  gridY: number,
-  gridZ: number,
-  blockX: number,
-  blockY: number,
-  blockZ: number,
-  params: Address,
-  sharedBytes: number,
-  stream: Handle,
+  errors?: LaunchErrors,
 ): Blocking | void {
-  if (tryLaunch(ctx, func, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, params)) return;
+  const { runtime } = ctx;
+  const stream = ctx.stream(streamHandle, "hipErrorInvalidValue");
+  const kernel = runtime.functions.get(func)?.kernels[stream.device.id];
+  const threads = blockX * blockY * blockZ;
+  if (
+    kernel &&
+    !stream.capture &&
+    threads <= kernel.quickThreads &&
+    threads * gridX * gridY * gridZ > 0 &&
+    blockZ <= 64 &&
+    gridX * blockX <= 0x7fffffff &&
+    (gridY | gridZ) >> 16 === 0 &&
+    (!sharedBytes || sharedBytes <= kernel.maxDynamicSharedBytes)
+  ) {
+    if (!stream.isListed || runtime.captures || ctx.isInCallback) stream.beginWork(ctx);
+    const { launcher } = kernel;
+    ctx.engine.enqueueLaunch(stream.queue, launcher, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, params);
+    return;
+  }
   const shape = { grid: dim3Of(gridX, gridY, gridZ), block: dim3Of(blockX, blockY, blockZ) };
-  return launch(ctx, stream, { func, ...shape, sharedBytes, params }, runtimeErrors);
+  return launch(ctx, streamHandle, { func, ...shape, sharedBytes, params }, errors ?? runtimeErrors);
 }
 
 export function hipModuleLaunchKernel(
   ctx: Context,
   func: Handle,
-  gridX: number,
-  gridY: number,
-  gridZ: number,
+  x: number,
+  y: number,
+  z: number,
   blockX: number,
   blockY: number,
   blockZ: number,
@@ -112,8 +104,10 @@ export function hipModuleLaunchKernel(
   params: Address,
   extra: Address,
 ): Blocking | void {
-  if (!extra && tryLaunch(ctx, func, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, params)) return;
-  const shape = { grid: dim3Of(gridX, gridY, gridZ), block: dim3Of(blockX, blockY, blockZ) };
+  if (!extra) {
+    return hipLaunchKernel(ctx, func, x, y, z, blockX, blockY, blockZ, params, sharedBytes, stream, driverErrors);
+  }
+  const shape = { grid: dim3Of(x, y, z), block: dim3Of(blockX, blockY, blockZ) };
   return launch(ctx, stream, { func, ...shape, sharedBytes, params, extra }, driverErrors);
 }
 

@@ -21,6 +21,8 @@ export interface Kernel {
   readonly maxDynamicSharedBytes: number;
   /** From HIP_LAUNCH_BLOCKING. */
   readonly launchWaits: boolean;
+  /** The largest block that the fast path takes: `maxThreads`, or 0 if launches wait. */
+  readonly quickThreads: number;
 }
 
 /** A kernel as the program names it, for any device: by its host stub, or by a hipFunction_t. */

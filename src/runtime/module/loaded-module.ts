@@ -86,6 +86,7 @@ export class LoadedModule {
     const maxThreads = Math.min(info.maxThreadsPerBlock, engineMaxThreads);
     const offsets = info.params.map(({ offset }) => offset);
     const sizes = info.params.map(({ size }) => size);
+    const launchWaits = isSwitchedOn(ctx.host, "HIP_LAUNCH_BLOCKING");
     const kernel: Kernel = {
       info,
       native,
@@ -95,7 +96,8 @@ export class LoadedModule {
       privateBytes,
       maxThreads,
       maxDynamicSharedBytes: this.device.properties.sharedMemPerBlock - info.staticSharedBytes,
-      launchWaits: isSwitchedOn(ctx.host, "HIP_LAUNCH_BLOCKING"),
+      launchWaits,
+      quickThreads: launchWaits ? 0 : maxThreads,
     };
     this.kernels.set(name, kernel);
     return kernel;
