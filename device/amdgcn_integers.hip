@@ -10,7 +10,9 @@ HELPER int signedField(int word, u32 offset, u32 width) {
   return width == 0 ? 0 : int(u32(word >> offset) << (32 - width)) >> (32 - width);
 }
 
-INTRINSIC(u32, amdgcn_ubfe_i32)(u32 word, u32 offset, u32 width) { return unsignedField(word, offset % 32, width % 32); }
+INTRINSIC(u32, amdgcn_ubfe_i32)(u32 word, u32 offset, u32 width) {
+  return unsignedField(word, offset % 32, width % 32);
+}
 INTRINSIC(int, amdgcn_sbfe_i32)(int word, u32 offset, u32 width) { return signedField(word, offset % 32, width % 32); }
 INTRINSIC(u32, amdgcn_alignbyte)(u32 high, u32 low, u32 bytes) { return (u64(high) << 32 | low) >> bytes % 4 * 8; }
 
@@ -30,7 +32,9 @@ INTRINSIC(u32, amdgcn_perm)(u32 high, u32 low, u32 selectors) {
 
 template <u32 width> HELPER u32 sumOfDifferences(u32 a, u32 b, u32 sum) {
 #pragma unroll
-  for (u32 at = 0; at < 32; at += width) sum += __builtin_abs(int(unsignedField(a, at, width) - unsignedField(b, at, width)));
+  for (u32 at = 0; at < 32; at += width) {
+    sum += __builtin_abs(int(unsignedField(a, at, width) - unsignedField(b, at, width)));
+  }
   return sum;
 }
 INTRINSIC(u32, amdgcn_sad_u8)(u32 a, u32 b, u32 sum) { return sumOfDifferences<8>(a, b, sum); }

@@ -61,7 +61,9 @@ HELPER u32 readLane(u32 value, u32 lane) {
 }
 
 INTRINSIC(u32, amdgcn_readlane_i32)(u32 value, u32 lane) { return readLane(value, lane); }
-INTRINSIC(u32, amdgcn_readfirstlane_i32)(u32 value) { return readLane(value, __builtin_ctzll(__rosehip_active_lanes())); }
+INTRINSIC(u32, amdgcn_readfirstlane_i32)(u32 value) {
+  return readLane(value, __builtin_ctzll(__rosehip_active_lanes()));
+}
 
 // These two name a lane by the byte address of its word.
 INTRINSIC(u32, amdgcn_ds_bpermute)(u32 address, u32 value) { return readLane(value, address / 4); }

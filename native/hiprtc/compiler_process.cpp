@@ -86,12 +86,10 @@ const std::string& compilerScript = *new std::string([] {
   return std::filesystem::canonical(library.dli_fname, ignored).replace_filename("rosehip/hiprtc.mjs");
 }());
 
-void runCompiler(const MemoryFile& request, const MemoryFile& answer, const MemoryFile& chatter) {
+void runCompiler(const MemoryFile& request, const MemoryFile& answer) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, request.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, chatter.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, chatter.descriptor(), STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, answer.descriptor(), kAnswerDescriptor);
 
   const char* chosen = std::getenv("ROSEHIP_NODE");
@@ -111,11 +109,11 @@ void runCompiler(const MemoryFile& request, const MemoryFile& answer, const Memo
 
 Message askCompiler(const Message& request) {
   try {
-    MemoryFile input, output, chatter;
+    MemoryFile input, output;
     input.fill(encode(request));
-    runCompiler(input, output, chatter);
+    runCompiler(input, output);
     Message answer = decode(output.contents());
-    answer.push_back({"log", chatter.contents()});
+    if (answer.empty()) return {{"log", "hiprtc: error: the compiler ended with no answer; see standard error\n"}};
     return answer;
   } catch (const std::system_error& error) {
     return {{"log", std::string("hiprtc: error: ") + error.what() + '\n'}};

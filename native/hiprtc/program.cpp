@@ -141,9 +141,13 @@ hiprtcResult hiprtcGetLoweredName(hiprtcProgram handle, const char* expression, 
   });
 }
 
-hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram handle, size_t* size) { return getSize(handle, &Program::log, size); }
+hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram handle, size_t* size) {
+  return getSize(handle, &Program::log, size);
+}
 hiprtcResult hiprtcGetProgramLog(hiprtcProgram handle, char* log) { return getBytes(handle, &Program::log, log); }
 hiprtcResult hiprtcGetCodeSize(hiprtcProgram handle, size_t* size) { return getSize(handle, &Program::code, size); }
 hiprtcResult hiprtcGetCode(hiprtcProgram handle, char* code) { return getBytes(handle, &Program::code, code); }
-hiprtcResult hiprtcGetBitcodeSize(hiprtcProgram handle, size_t* size) { return getSize(handle, &Program::bitcode, size); }
+hiprtcResult hiprtcGetBitcodeSize(hiprtcProgram handle, size_t* size) {
+  return getSize(handle, &Program::bitcode, size);
+}
 hiprtcResult hiprtcGetBitcode(hiprtcProgram handle, char* code) { return getBytes(handle, &Program::bitcode, code); }

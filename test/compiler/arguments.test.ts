@@ -11,7 +11,9 @@ const parse = (line: string, personality?: "clang") => parseArguments(splitWords
 
 describe("the command line", () => {
   test("gives each flag to the steps that need it", () => {
-    const parsed = parse("-DA -I inc -MD -MF a.d -fsanitize=address a.hip -lm -Xarch_device -ffast-math -Xarch_host -g");
+    const parsed = parse(
+      "-DA -I inc -MD -MF a.d -fsanitize=address a.hip -lm -Xarch_device -ffast-math -Xarch_host -g",
+    );
     expect(parsed.hostFlags).toEqual(["-O3", "-DA", "-I", "inc", "-MD", "-MF", "a.d", "-fsanitize=address", "-g"]);
     expect(parsed.deviceFlags).toEqual(["-O3", "-DA", "-I", "inc", "-ffast-math"]);
     expect(parsed.linkLine).toEqual([{ path: "a.hip", language: "hip" }, "-lm"]);
@@ -52,7 +54,7 @@ describe("the command line", () => {
 describe("response files", () => {
   test("may nest, and may have a BOM and CRLF", () => {
     const folder = scratchFolder();
-    writeFileSync(join(folder, "inner"), '\uFEFF-DA="b c"\r\n\'d e.hip\'\r\n');
+    writeFileSync(join(folder, "inner"), "\uFEFF-DA=\"b c\"\r\n'd e.hip'\r\n");
     writeFileSync(join(folder, "outer"), `-c @${folder}/inner`);
     const parsed = parseArguments([`@${folder}/outer`]);
     expect([parsed.action, parsed.hostFlags[1], parsed.sources[0].path]).toEqual(["compile", "-DA=b c", "d e.hip"]);
@@ -77,5 +79,7 @@ test("a diagnostic that both passes give is shown once", () => {
   const shared = "In file included from a.hip:1:\nb.h:2:3: warning: unused\n    2 | int x; // warning: not one\n";
   const own = "a.hip:9:1: warning: device only\na.hip:3:1: note: here\n";
   const host = `${shared}1 warning generated when compiling for host.\n`;
-  expect(mergeDiagnostics([host, `${shared}${own}2 warnings generated when compiling for gfx1030.\n`])).toBe(shared + own);
+  expect(mergeDiagnostics([host, `${shared}${own}2 warnings generated when compiling for gfx1030.\n`])).toBe(
+    shared + own,
+  );
 });

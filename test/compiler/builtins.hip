@@ -51,9 +51,12 @@ CASE(ballots) {
 CASE(permutes) {
   int4* seen = perThread<int4>(kWave, [] __device__(int i) {
     return make_int4(__builtin_amdgcn_ds_permute((i + 1) * 4, i), __builtin_amdgcn_ds_swizzle(i, 0x041f),
-                     __builtin_amdgcn_ds_swizzle(i, 0x801b), __builtin_amdgcn_update_dpp(-1, i, 0x112, 0xf, 0xf, false));
+                     __builtin_amdgcn_ds_swizzle(i, 0x801b),
+                     __builtin_amdgcn_update_dpp(-1, i, 0x112, 0xf, 0xf, false));
   });
-  for (int i = 0; i < kWave; i++) CHECK(seen[i] == make_int4((i + kWave - 1) % kWave, i ^ 1, i ^ 3, i % 16 < 2 ? -1 : i - 2));
+  for (int i = 0; i < kWave; i++) {
+    CHECK(seen[i] == make_int4((i + kWave - 1) % kWave, i ^ 1, i ^ 3, i % 16 < 2 ? -1 : i - 2));
+  }
 }
 
 CASE(barriers_and_fences) {

@@ -7,7 +7,9 @@ import { buildHip, root, run, runOk, scratchFolder } from "../support/hip.ts";
 const source = "test/compiler/debugged.hip";
 const has = (program: string) => onPath(program).some(existsSync);
 const lineOf = (text: string) =>
-  readFileSync(join(root, source), "utf8").split("\n").findIndex((line) => line.includes(text)) + 1;
+  readFileSync(join(root, source), "utf8")
+    .split("\n")
+    .findIndex((line) => line.includes(text)) + 1;
 const buildForDebugging = () => buildHip(source, { flags: ["-g", "-O0", "--rosehip-no-ptx"] });
 
 test.skipIf(!has("gdb"))("gdb stops on a kernel's line, and prints its variables", async () => {

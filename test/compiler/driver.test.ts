@@ -25,7 +25,9 @@ test("builds files as users save them, with C sources and a depfile", async () =
 
 test("finds device code that only a header shows, in a shared library", async () => {
   const p = project({
-    "kernel.h": printing("7").replace("int main()", 'extern "C" int run()').replace("*out);\n}", "*out);\nreturn 0;\n}"),
+    "kernel.h": printing("7")
+      .replace("int main()", 'extern "C" int run()')
+      .replace("*out);\n}", "*out);\nreturn 0;\n}"),
     "library.cpp": '#include "kernel.h"\n',
     "main.c": "int run(void); int main(void) { return run(); }",
   });

@@ -15,6 +15,12 @@ test("clang's error is shown once, at the user's line", async () => {
   expect(stderr.match(/.*error:.*/g)).toEqual(["a.hip:2:23: error: use of undeclared identifier 'missing'"]);
 });
 
+test("a warning is shown once, and the build goes on", async () => {
+  const p = project({ "a.hip": `${runtimeHeader}__global__ void k() { int unused; }` });
+  const { stderr } = await p.hipcc("-Wall", "-c", "a.hip");
+  expect(stderr.match(/.*warning.*/g)).toEqual(["a.hip:2:27: warning: unused variable 'unused' [-Wunused-variable]"]);
+});
+
 test("a link error leaves no program", async () => {
   expect(await errorOf("void f(); int main() { f(); }")).toContain("undefined symbol: f()");
 });
@@ -23,7 +29,10 @@ test.each([
   ['__global__ void k() {\n asm("v_nop"); }', "a.hip:3:2: error: inline assembly ('v_nop') is not supported"],
   ["__device__ void f();\n__global__ void k() { f(); }", "a.hip:3:23: error: undefined device function 'f()'"],
   ["extern __device__ int v;\n__global__ void k() { v = 1; }", "a.hip:3:25: error: undefined device variable 'v'"],
-  ["__global__ void k(int i) { __shared__ volatile int s[20000]; s[i] = 1; }", "a.hip:2: error: kernel 'k(int)' has 80000"],
+  [
+    "__global__ void k(int i) { __shared__ volatile int s[20000]; s[i] = 1; }",
+    "a.hip:2: error: kernel 'k(int)' has 80000",
+  ],
   ["__global__ void k(long double x) {}", "error: kernel 'k(long double)' takes a long double"],
   [
     "using V = float __attribute__((ext_vector_type(4)));\n" +

@@ -54,7 +54,9 @@ struct Packed {
 #pragma pack(pop)
 
 __device__ Packed packedTable[2] = {{1, 2, 3}, {4, 5, 6}};
-__device__ __attribute__((noinline)) Packed bumped(Packed packed) { return {packed.before, packed.wide, packed.after + 1}; }
+__device__ __attribute__((noinline)) Packed bumped(Packed packed) {
+  return {packed.before, packed.wide, packed.after + 1};
+}
 
 __global__ void usePacked(Packed* out, Packed given, int index) {
   out[0] = bumped(given);

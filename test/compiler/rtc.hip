@@ -55,7 +55,9 @@ CASE(headers_options_and_name_expressions) {
   const char* source = R"(
     #include "deep/base.h"
     namespace n { static __device__ int bonus; }
-    template <int N> __global__ void k(int* out) { *out = N + BASE + EXTRA + n::bonus + int(__half2float(__half(1.f))); }
+    template <int N> __global__ void k(int* out) {
+      *out = N + BASE + EXTRA + n::bonus + int(__half2float(__half(1.f)));
+    }
   )";
   const char *header = "#define BASE 20", *headerName = "deep/base.h", *kernel, *variable;
   hiprtcProgram program;
@@ -109,7 +111,8 @@ hiprtcResult link(std::vector<std::string> inputs, std::string& output) {
   hiprtcLinkState state;
   RTC_OK(hiprtcLinkCreate(2, options, values, &state));
   for (std::string& input : inputs) {
-    RTC_OK(hiprtcLinkAddData(state, HIPRTC_JIT_INPUT_LLVM_BITCODE, input.data(), input.size(), "in", 0, nullptr, nullptr));
+    RTC_OK(hiprtcLinkAddData(state, HIPRTC_JIT_INPUT_LLVM_BITCODE, input.data(), input.size(), "in", 0, nullptr,
+                             nullptr));
   }
   void* code;
   size_t size;

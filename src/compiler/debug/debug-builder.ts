@@ -6,9 +6,37 @@ import { metadataKind, type Func, type Instruction, type IrModule, type Value, t
 const c = bindLlvm({
   LLVMCreateDIBuilder: ["ref", "ref"],
   LLVMDIBuilderCreateBasicType: ["ref", "ref", "text", "size", "u64", "uint", "int"],
-  LLVMDIBuilderCreateMemberType: ["ref", "ref", "ref", "text", "size", "ref", "uint", "u64", "uint", "u64", "int", "ref"],
+  LLVMDIBuilderCreateMemberType: [
+    "ref",
+    "ref",
+    "ref",
+    "text",
+    "size",
+    "ref",
+    "uint",
+    "u64",
+    "uint",
+    "u64",
+    "int",
+    "ref",
+  ],
   LLVMDIBuilderCreateStructType: [
-    "ref", "ref", "ref", "text", "size", "ref", "uint", "u64", "uint", "int", "ref", "refs", "uint", "uint", "ref", "text",
+    "ref",
+    "ref",
+    "ref",
+    "text",
+    "size",
+    "ref",
+    "uint",
+    "u64",
+    "uint",
+    "int",
+    "ref",
+    "refs",
+    "uint",
+    "uint",
+    "ref",
+    "text",
     "size",
   ],
   LLVMDIBuilderCreatePointerType: ["ref", "ref", "ref", "u64", "uint", "uint", "text", "size"],
@@ -75,14 +103,42 @@ export class DebugBuilder {
       c.LLVMDIBuilderCreateMemberType(this.ref, 0, each, each.length, 0, 0, bits, 0, index * bits, 0, field),
     );
     const size = members.length * bits;
-    return c.LLVMDIBuilderCreateStructType(this.ref, 0, name, name.length, 0, 0, size, 0, 0, 0, members, members.length, 0, 0, "", 0);
+    return c.LLVMDIBuilderCreateStructType(
+      this.ref,
+      0,
+      name,
+      name.length,
+      0,
+      0,
+      size,
+      0,
+      0,
+      0,
+      members,
+      members.length,
+      0,
+      0,
+      "",
+      0,
+    );
   }
 
   /** Says that a variable of the whole function lives in `storage`, or where `storage` points if `isIndirect`. */
   declare({ name, type }: DebugVariable, storage: Value, before: Instruction, isIndirect: boolean): void {
     const scope = before.block.parent.subprogram;
     const file = c.LLVMDIScopeGetFile(scope);
-    const variable = c.LLVMDIBuilderCreateAutoVariable(this.ref, scope, name, Buffer.byteLength(name), file, 0, type, 0, 0, 0);
+    const variable = c.LLVMDIBuilderCreateAutoVariable(
+      this.ref,
+      scope,
+      name,
+      Buffer.byteLength(name),
+      file,
+      0,
+      type,
+      0,
+      0,
+      0,
+    );
     const expression = c.LLVMDIBuilderCreateExpression(this.ref, [dereference], Number(isIndirect));
     const location = c.LLVMDIBuilderCreateDebugLocation(context(), 0, 0, scope, 0);
     c.LLVMDIBuilderInsertDeclareRecordBefore(this.ref, storage.ref, variable, expression, location, before.ref);

@@ -54,7 +54,9 @@ function describeDynamic(variable: Variable, debug: DebugBuilder): DebugVariable
   let element = variable.valueType;
   while (element.kind === "array") element = element.element;
   if (!element.isFloat && element.kind !== "integer") element = types.i8;
-  const [name, encoding] = element.isFloat ? [element.kind, encodings.float] : [`int${element.bits}_t`, encodings.signed];
+  const [name, encoding] = element.isFloat
+    ? [element.kind, encodings.float]
+    : [`int${element.bits}_t`, encodings.signed];
   return { name: variable.name, type: debug.pointerType(debug.basicType(name, element.bits, encoding)) };
 }
 

@@ -101,6 +101,7 @@ class Parser {
         remarks: false,
         verify: false,
         dumpAfter: [],
+        llvmOptions: [],
       },
     };
   }
@@ -203,7 +204,9 @@ class Parser {
         result.device.remarks ||= value === "rosehip";
         return value === "rosehip";
       case "-mllvm":
-        return /^--?amdgpu-/.test(value);
+        if (/^--?amdgpu-/.test(value)) return true;
+        result.device.llvmOptions.push(value);
+        return false;
       case "-c":
       case "-S":
       case "-E":

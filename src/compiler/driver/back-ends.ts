@@ -6,7 +6,7 @@ import type { Remark } from "../cpu/options.ts";
 import { showStateToDebuggers } from "../debug/index.ts";
 import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
-import { onFatalError } from "../llvm/fatal-errors.ts";
+import { onFatalError, setLlvmOptions } from "../llvm/process-settings.ts";
 import type { IrModule, PassHooks, SourceLocation } from "../llvm/index.ts";
 import { compileForPtx, NoPtxError } from "../ptx/index.ts";
 import { joinModules, retarget } from "../retarget/index.ts";
@@ -25,10 +25,11 @@ const maxSharedBytes = 65536;
 
 let isPrepared = false;
 
-function prepareLlvm(): void {
+function prepareLlvm({ llvmOptions }: DeviceOptions): void {
   if (isPrepared) return;
   isPrepared = true;
   requireTool(tools.llvm);
+  if (llvmOptions.length > 0) setLlvmOptions(llvmOptions);
   onFatalError((reason) => {
     process.stderr.write(`hipcc: error: LLVM cannot build this device code: ${reason}\n`);
     process.exit(1);
@@ -53,7 +54,11 @@ function findPlaces(module: IrModule): Map<string, string> {
 }
 
 /** Code that only the CPU can run is worth a warning, and no more. */
-function buildPtx(module: IrModule, kernels: readonly KernelInfo[], options: DeviceOptions): { ptx?: string; warnings: string } {
+function buildPtx(
+  module: IrModule,
+  kernels: readonly KernelInfo[],
+  options: DeviceOptions,
+): { ptx?: string; warnings: string } {
   let warnings = "";
   const onWarning = (message: string, location?: SourceLocation): void => {
     warnings += `${location ? `${location.file}:${location.line}:${location.column}` : "hipcc"}: warning: ${message}\n`;
@@ -69,7 +74,7 @@ function buildPtx(module: IrModule, kernels: readonly KernelInfo[], options: Dev
 }
 
 export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
-  prepareLlvm();
+  prepareLlvm(options);
   const { waveSize } = architecture;
   const { unsafeMath, finiteMath, scalarOnly, cpu: level } = options;
   const hooks = passHooks(options);
@@ -85,7 +90,7 @@ export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, op
   const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
   for (const [kernel, bytes] of cpu.staticSharedBytes) {
     if (bytes <= maxSharedBytes) continue;
-    const message = `kernel '${demangle(kernel)}' has ${bytes} bytes of shared memory, and the limit is ${maxSharedBytes}`;
+    const message = `kernel '${demangle(kernel)}' has ${bytes} bytes of shared memory; the limit is ${maxSharedBytes}`;
     throw new CompileError(message, places.get(kernel));
   }
   return {

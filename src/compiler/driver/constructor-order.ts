@@ -29,7 +29,10 @@ class ObjectFile {
 
   private entries(table: number, entryBytes: number): number[] {
     const start = this.number(table + section.offset);
-    return Array.from({ length: this.number(table + section.size) / entryBytes }, (_, index) => start + index * entryBytes);
+    return Array.from(
+      { length: this.number(table + section.size) / entryBytes },
+      (_, index) => start + index * entryBytes,
+    );
   }
 
   /** The tables of relocations that fill constructor arrays. */

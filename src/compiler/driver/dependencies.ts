@@ -40,7 +40,9 @@ export class Depfile {
     const text = readFileSync(this.path, "utf8");
     const known = new Set(parseDepfile(text));
     const read = new Set(depfiles.flatMap((path) => parseDepfile(readFileSync(path, "utf8"))));
-    const added = [...read].filter((path) => !known.has(path)).map((path) => path.replace(/[ #]/g, "\\$&").replace(/\$/g, "$$$$"));
+    const added = [...read]
+      .filter((path) => !known.has(path))
+      .map((path) => path.replace(/[ #]/g, "\\$&").replace(/\$/g, "$$$$"));
     if (added.length === 0) return;
     const endOfRule = text.search(/(?<!\\)\n/);
     const emptyRules = this.userFlags.includes("-MP") ? added.map((path) => `${path}:\n`).join("") : "";

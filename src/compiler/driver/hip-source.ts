@@ -115,7 +115,9 @@ export class HipSource {
 
   async runHostPass(step: readonly string[]): Promise<void> {
     const { architectures, hostFlags } = this.invocation;
-    this.diagnostics.unshift(await this.runPass(hostPassFlags(architectures[0]), hostFlags, [...(this.depfile?.flags ?? []), ...step]));
+    this.diagnostics.unshift(
+      await this.runPass(hostPassFlags(architectures[0]), hostFlags, [...(this.depfile?.flags ?? []), ...step]),
+    );
   }
 
   /** Both passes' text, as clang bundles it. A compiler cache tells from this whether anything changed. */
@@ -132,8 +134,11 @@ export class HipSource {
     }
     if (side !== "device") await this.runHostPass(outputFor("host-x86_64-pc-linux-gnu-"));
     if (parts.length === 1) return readFileSync(parts[0][1]);
-    const mark = (end: string, target: string): Buffer => Buffer.from(`\n// __CLANG_OFFLOAD_BUNDLE____${end}__ ${target}\n`);
-    return Buffer.concat(parts.flatMap(([target, path]) => [mark("START", target), readFileSync(path), mark("END", target)]));
+    const mark = (end: string, target: string): Buffer =>
+      Buffer.from(`\n// __CLANG_OFFLOAD_BUNDLE____${end}__ ${target}\n`);
+    return Buffer.concat(
+      parts.flatMap(([target, path]) => [mark("START", target), readFileSync(path), mark("END", target)]),
+    );
   }
 
   private runPass(flags: readonly string[], userFlags: readonly string[], step: readonly string[]): Promise<string> {

@@ -95,19 +95,24 @@ class Driver {
     const { action, side, hostFlags, relocatable } = this.invocation;
     const has = (pattern: RegExp): boolean => hostFlags.some((each) => pattern.test(each.split("=")[0]));
     if (action === "preprocess") {
-      return has(/^-MM?$/) ? hip.runHostPass([flag, "-o", output]) : writeOutput(output, await hip.toPreprocessedText());
+      return has(/^-MM?$/)
+        ? hip.runHostPass([flag, "-o", output])
+        : writeOutput(output, await hip.toPreprocessedText());
     }
     if (action === "check-syntax") {
       if (side !== "host") await hip.toBitcode();
       return hip.runHostPass([flag]);
     }
     if (side === "device") {
-      const contents = relocatable || has(/^-emit-llvm$/) ? (await hip.toBitcode())[0].modules[0] : await hip.toCodeObject();
+      const contents =
+        relocatable || has(/^-emit-llvm$/) ? (await hip.toBitcode())[0].modules[0] : await hip.toCodeObject();
       if (has(/^-MM?D$/)) await hip.runHostPass(["-fsyntax-only"]);
       return writeOutput(output, contents);
     }
     const isPlainObject = action === "compile" && side === "both" && (relocatable || !has(namesHostOutput));
-    return isPlainObject ? mergeObjects(await hip.toObjects(), output, this.scratch) : hip.toOutputOfClang(flag, output);
+    return isPlainObject
+      ? mergeObjects(await hip.toObjects(), output, this.scratch)
+      : hip.toOutputOfClang(flag, output);
   }
 
   /** `target` is what a depfile names. */

@@ -5,15 +5,7 @@ import type { Architecture } from "./architectures.ts";
 export type Personality = "hipcc" | "clang";
 
 export type Action =
-  | "link"
-  | "archive"
-  | "compile"
-  | "assemble"
-  | "preprocess"
-  | "check-syntax"
-  | "query"
-  | "version"
-  | "help";
+  "link" | "archive" | "compile" | "assemble" | "preprocess" | "check-syntax" | "query" | "version" | "help";
 
 export interface Source {
   readonly path: string;
@@ -38,6 +30,8 @@ export interface DeviceOptions {
   verify: boolean;
   /** Passes after which the IR is printed. */
   dumpAfter: string[];
+  /** From `-mllvm`. */
+  llvmOptions: string[];
 }
 
 export interface Invocation {

@@ -55,7 +55,12 @@ function runLinker(line: readonly string[], output: string, invocation: Invocati
 }
 
 /** Finds the units that the host link takes from archives, by trying it with an empty code object. */
-async function unitsTaken(units: Unit[], line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<Unit[]> {
+async function unitsTaken(
+  units: Unit[],
+  line: readonly string[],
+  invocation: Invocation,
+  scratch: Scratch,
+): Promise<Unit[]> {
   if (!units.some((each) => each.file.endsWith(".a"))) return units;
   const suffixes = units.map((each) => each.unit);
   const trial = scratch.path("trial");

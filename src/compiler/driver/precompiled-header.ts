@@ -32,13 +32,13 @@ function affectsHeaders({ name, words }: Flag): boolean {
   const text = words.join("");
   // The headers look only at reserved names, and at these.
   if (/^-[DU]/.test(name)) return !/^-[DU](?!NDEBUG|HIP|CUDA|ROSEHIP)[A-Z]\w*(=|$)/.test(text);
-  if (name === "-include") return words[1].startsWith("hip/");
+  if (name.startsWith("-include")) return text.startsWith("-includehip/");
   if (headerFolder.test(name)) {
     const folder = text.replace(headerFolder, "");
     const isOurs = existsSync(folder) && realpathSync(folder) === join(root, "include");
     return !isOurs && headersWeUse.some((header) => existsSync(join(folder, header)));
   }
-  return !/^(-W(?!p,-[DUI]|(no-)?deprecated$)|-R|-M|-w$|-v$|-pedantic|-f(no-)?(color-)?diagnostics)/.test(name);
+  return !/^(-W(?!p,-[DUI]|(no-)?deprecated$)|-R|-M|-mllvm|-w$|-v$|-pedantic|-f(no-)?(color-)?diagnostics)/.test(name);
 }
 
 const blankOrComment = String.raw`\s|//.*\n|/\*[^]*?\*/`;
@@ -49,13 +49,13 @@ const leadingItem = new RegExp(`${blankOrComment}|#include *<(?:${standardHeader
 function startsWithRuntime(source: string): boolean {
   const text = readFileSync(source, "utf8");
   let at = 0;
-  for (leadingItem.lastIndex = 0; leadingItem.test(text); ) at = leadingItem.lastIndex;
+  for (leadingItem.lastIndex = 0; leadingItem.test(text);) at = leadingItem.lastIndex;
   return /^#include *[<"]hip\/hip_runtime\.h[>"]/.test(text.slice(at, at + 80));
 }
 
 function findOrMake(pass: ClangPass, scratch: Scratch): Promise<string | undefined> {
   const userFlags = [...splitFlags(pass.userFlags)].filter((flag) => typeof flag !== "string");
-  const withRuntime = !userFlags.some((flag) => flag.name === "-include") && startsWithRuntime(pass.source);
+  const withRuntime = !userFlags.some((flag) => flag.name.startsWith("-include")) && startsWithRuntime(pass.source);
   const flags = [
     ...pass.flags.filter((flag) => flag !== "-fcolor-diagnostics"),
     ...userFlags.filter(affectsHeaders).flatMap((flag) => flag.words),
@@ -83,7 +83,9 @@ function findOrMake(pass: ClangPass, scratch: Scratch): Promise<string | undefin
 /** Runs the pass, and gives its diagnostics. */
 export async function runClangPass(pass: ClangPass, scratch: Scratch, signal?: AbortSignal): Promise<string> {
   const run = (header: readonly string[]): Promise<string> =>
-    runTool(findClang(), [...header, ...pass.flags, ...pass.userFlags, ...pass.step, "-x", "hip", pass.source], { signal });
+    runTool(findClang(), [...header, ...pass.flags, ...pass.userFlags, ...pass.step, "-x", "hip", pass.source], {
+      signal,
+    });
 
   const mustSeeText = [...pass.userFlags, ...pass.step].some((flag) => /^(-E|-H|--?save-temps.*|.*-pch)$/.test(flag));
   const header = mustSeeText ? undefined : await findOrMake(pass, scratch);

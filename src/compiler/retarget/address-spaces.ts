@@ -58,13 +58,16 @@ export function eraseAddressSpaces(source: IrModule): IrModule {
   const spaces = source.variables.map(spaceOf);
   source.dataLayout = neutralDataLayout;
   source.triple = "";
-  const text = source.toString().replace(mentions, (_, kept?: string, cast?: string) => kept ?? (cast ? "bitcast" : ""));
+  const text = source
+    .toString()
+    .replace(mentions, (_, kept?: string, cast?: string) => kept ?? (cast ? "bitcast" : ""));
   source.dispose();
 
   const module = IrModule.parse(text, "device code");
   module.variables.forEach((variable, index) => recreateVariable(variable, spaces[index]));
   for (const instruction of module.definedFunctions.flatMap((func) => func.instructions)) {
-    if (instruction.opcode === "bitcast" && instruction.type === types.ptr) instruction.replaceWith(instruction.operand(0));
+    if (instruction.opcode === "bitcast" && instruction.type === types.ptr)
+      instruction.replaceWith(instruction.operand(0));
   }
   return module;
 }

@@ -1,4 +1,4 @@
-/** Removes the function attributes that describe AMD hardware, or that would keep a library's code from being inlined. */
+/** Removes the function attributes that describe AMD hardware, or that would keep a library from being inlined. */
 import type { RetargetPass } from "./job.ts";
 
 const amdOnly =
@@ -10,8 +10,6 @@ export const dropAmdAttributes: RetargetPass = {
     for (const func of module.functions) {
       const attributes = func.attributes();
       attributes.remove(...attributes.textNames.filter((name) => amdOnly.test(name)));
-      // Otherwise x86 code takes the word at %gs:0 to hold its own address.
-      if (!func.isDeclaration) attributes.add("indirect-tls-seg-refs");
       // The front end marks every function so, which would pin a pure primitive in place.
       if (func.isDeclaration && attributes.number("memory") === 0) {
         attributes.remove("convergent").add("speculatable").add("nosync");

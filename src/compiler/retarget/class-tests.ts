@@ -11,7 +11,8 @@ function lower(call: Instruction): Value {
   if (mask.integer !== undefined) return isIn(Number(BigInt.asUintN(classCount, mask.integer)));
 
   let classBit = constInt(types.i32, 0);
-  for (let bit = 0; bit < classCount; bit++) classBit = builder.select(isIn(1 << bit), constInt(types.i32, 1 << bit), classBit);
+  for (let bit = 0; bit < classCount; bit++)
+    classBit = builder.select(isIn(1 << bit), constInt(types.i32, 1 << bit), classBit);
   return builder.icmp("ne", builder.and(classBit, mask), 0);
 }
 

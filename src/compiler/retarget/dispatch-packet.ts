@@ -24,7 +24,12 @@ function readField(module: IrModule, field: Field, load: Instruction): Value {
 }
 
 /** What is not a plain load of a known field stays, to be refused. */
-function replaceLoads(module: IrModule, fields: ReadonlyMap<number, Field>, address: Instruction, offset: number): void {
+function replaceLoads(
+  module: IrModule,
+  fields: ReadonlyMap<number, Field>,
+  address: Instruction,
+  offset: number,
+): void {
   for (const user of address.users as Instruction[]) {
     const field = fields.get(offset);
     if (user.opcode === "load" && user.type.kind === "integer" && field) {

@@ -1,5 +1,6 @@
 /** Entry points are what the host can name: kernels, and `__device__`, `__constant__` and `__managed__` variables. */
 import type { VariableInfo } from "../../api/code-object.ts";
+import { CompileError } from "../errors.ts";
 import {
   addressSpaces,
   callingConventions,
@@ -27,6 +28,9 @@ function isHostVisible(variable: Variable): boolean {
 export const keepOnlyEntryPoints: RetargetPass = {
   name: "keepOnlyEntryPoints",
   run(module) {
+    if (module.findVariable("llvm.global_ctors") ?? module.findVariable("llvm.global_dtors")) {
+      throw new CompileError("device variables cannot have constructors or destructors that run when a module loads");
+    }
     for (const name of ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"]) {
       module.findVariable(name)?.erase();
     }
@@ -71,7 +75,13 @@ export const exportEntryPoints: RetargetPass = {
     for (const kernel of module.functions.filter(isKernel)) {
       const bound = kernel.attributes().text("amdgpu-flat-work-group-size")?.split(",")[1];
       const maxThreadsPerBlock = Math.min(Number(bound ?? defaultMaxThreads), defaultMaxThreads);
-      job.kernels.push({ ...exportSymbol(kernel), params: [], argumentBytes: 0, staticSharedBytes: 0, maxThreadsPerBlock });
+      job.kernels.push({
+        ...exportSymbol(kernel),
+        params: [],
+        argumentBytes: 0,
+        staticSharedBytes: 0,
+        maxThreadsPerBlock,
+      });
       kernel.callingConvention = callingConventions.c;
     }
   },

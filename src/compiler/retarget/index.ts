@@ -21,7 +21,7 @@ import { lowerKernelParameters } from "./kernel-parameters.ts";
 import { fixLayouts } from "./layouts.ts";
 import { linkLibraries } from "./libraries.ts";
 import { refuseUnsupported } from "./unsupported.ts";
-import { lowerVariadicCalls } from "./variadic-calls.ts";
+import { lowerPrintf } from "./printf.ts";
 
 export { joinModules } from "./join.ts";
 export type { RetargetOptions } from "./job.ts";
@@ -32,7 +32,7 @@ const amdPasses: readonly RetargetPass[] = [
   keepOnlyEntryPoints,
   lowerClassTests,
   lowerDispatchPacket,
-  lowerVariadicCalls,
+  lowerPrintf,
   dropEmptyAssembly,
   refuseUnsupported, // Before kernels are renamed, so that messages use their own names.
   fixLayouts, // While the module still has AMD's data layout.

@@ -50,7 +50,7 @@ function withNeeded(required: readonly IrModule[], spares: readonly IrModule[]):
   return [...taken];
 }
 
-/** Reads the front end's bitcode for each of a program's sources, and links them with those of `spares` that they need. */
+/** Links the front end's bitcode for a program's sources, with those of `spares` that they need. */
 export function joinModules(bitcodes: readonly Uint8Array[], spares: readonly Uint8Array[] = []): IrModule {
   const required = bitcodes.map(readBitcode);
   const modules = spares.length > 0 ? withNeeded(required, spares.map(readBitcode)) : required;

@@ -61,7 +61,8 @@ class LayoutFixer {
 
   private parts(type: Type): { type: Type; offset: number }[] {
     const { module } = this;
-    if (type.kind === "struct") return type.fields.map((field, at) => ({ type: field, offset: module.offsetOf(type, at) }));
+    if (type.kind === "struct")
+      return type.fields.map((field, at) => ({ type: field, offset: module.offsetOf(type, at) }));
     const { element, length } = type;
     return Array.from({ length }, (_, at) => ({ type: element, offset: at * module.sizeOf(element) }));
   }

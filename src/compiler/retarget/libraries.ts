@@ -52,7 +52,8 @@ function redirectIntrinsics(module: IrModule, support: Library): void {
     const name = implementationName(intrinsic);
     if (!support.defines(name)) continue;
     for (const call of intrinsic.calls) {
-      if (call.block.parent.name !== name) call.setOperand(call.operandCount - 1, module.declare(name, intrinsic.valueType));
+      if (call.block.parent.name !== name)
+        call.setOperand(call.operandCount - 1, module.declare(name, intrinsic.valueType));
     }
   }
 }

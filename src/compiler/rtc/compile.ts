@@ -22,7 +22,9 @@ function parseOptions(options: readonly string[]): Invocation {
   const namesArchitecture = options.some((option) => /^--(offload-arch|gpu-architecture)/.test(option));
   const wave = !namesArchitecture && process.env.ROSEHIP_WAVE === "64" ? ["--offload-arch=gfx90a"] : [];
   const invocation = parseArguments([...defaultFlags, ...wave, ...options.filter((option) => option !== "-hip-pch")]);
-  const stray = invocation.linkLine.map((item) => (typeof item === "string" ? item : item.path)).find((word) => word[0] !== "-");
+  const stray = invocation.linkLine
+    .map((item) => (typeof item === "string" ? item : item.path))
+    .find((word) => word[0] !== "-");
   if (stray !== undefined) throw new CompileError(`'${stray}' is not an option`);
   return invocation;
 }

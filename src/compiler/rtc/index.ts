@@ -22,6 +22,9 @@ async function work(request: Message): Promise<{ answer: Buffer; inputs: Outcome
 }
 
 async function answerFromCache(request: Message): Promise<Buffer> {
+  // These may print as they work, which a stored answer would not.
+  if (request.texts("option").some((option) => /^(--?print-|--rosehip-dump)/.test(option)))
+    return (await work(request)).answer;
   let made: Buffer | undefined;
   const entry = await answerCache().get(settingsOf(request), async (path) => {
     const { answer, inputs } = await work(request);

@@ -17,7 +17,7 @@ function startsWith(bytes: Buffer, magic: Buffer): boolean {
 }
 
 function* membersOf(archive: Buffer): Generator<Buffer> {
-  for (let at = archiveMagic.length; at + memberHeader.size <= archive.length; ) {
+  for (let at = archiveMagic.length; at + memberHeader.size <= archive.length;) {
     const size = Math.abs(parseInt(archive.subarray(at).toString("latin1", ...memberHeader.sizeField), 10));
     at += memberHeader.size;
     yield archive.subarray(at, at + size);

@@ -11,7 +11,7 @@ export class Message {
   private readonly values = new Map<string, Buffer[]>();
 
   constructor(readonly bytes: Buffer) {
-    for (let at = 0, newline; (newline = bytes.indexOf("\n", at)) >= 0; ) {
+    for (let at = 0, newline; (newline = bytes.indexOf("\n", at)) >= 0;) {
       const [tag, size] = bytes.toString("latin1", at, newline).split(" ");
       at = newline + 1 + Number(size);
       if (!this.values.has(tag)) this.values.set(tag, []);

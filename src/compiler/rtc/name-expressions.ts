@@ -8,7 +8,10 @@ function withoutCasts(value: Value): Value {
 }
 
 /** Gives each expression's symbol, and bitcode in which the host can find them all. */
-export function lowerNames(bitcode: Uint8Array, expressions: readonly string[]): { symbols: string[]; bitcode: Buffer } {
+export function lowerNames(
+  bitcode: Uint8Array,
+  expressions: readonly string[],
+): { symbols: string[]; bitcode: Buffer } {
   const module = IrModule.parse(bitcode);
   module.findVariable("llvm.compiler.used")?.erase();
   const symbols = expressions.map((expression, index) => {

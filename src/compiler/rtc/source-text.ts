@@ -14,7 +14,8 @@ export function nameVariable(index: number): string {
 
 function declareName(expression: string, index: number): string {
   const address = `&${expression.trim().replace(/^&/, "")}`;
-  return `\n#line 1 "name expression"\nextern "C" { __device__ const void* ${nameVariable(index)} = (const void*)${address}; }`;
+  const definition = `__device__ const void* ${nameVariable(index)} = (const void*)${address};`;
+  return `\n#line 1 "name expression"\nextern "C" { ${definition} }`;
 }
 
 function write(path: string, contents: Uint8Array): void {

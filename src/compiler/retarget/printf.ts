@@ -9,12 +9,14 @@ function pack(values: readonly Value[], call: Instruction): Value {
   const builder = new Builder();
   const buffer = builder.before(call.block.parent.entry.first!).alloca(record, 16);
   builder.before(call);
-  values.forEach((value, index) => builder.store(value, builder.offset(buffer, builder.module.offsetOf(record, index))));
+  values.forEach((value, index) =>
+    builder.store(value, builder.offset(buffer, builder.module.offsetOf(record, index))),
+  );
   return builder.pointerCast(buffer, types.ptr);
 }
 
-export const lowerVariadicCalls: RetargetPass = {
-  name: "lowerVariadicCalls",
+export const lowerPrintf: RetargetPass = {
+  name: "lowerPrintf",
   run(module) {
     const printf = module.findFunction("printf");
     if (!printf?.isDeclaration) return;
