@@ -1,5 +1,5 @@
 import type { Block } from "./block.ts";
-import { constInt, constVector, poisonOf } from "./constants.ts";
+import { constInt, constInts, poisonOf } from "./constants.ts";
 import {
   type AtomicOperation, atomicOperations, firstIntPredicate, type FloatPredicate, floatPredicates, type IntPredicate,
   intPredicates, type Opcode, opcodes, type Ordering, orderings,
@@ -250,10 +250,9 @@ export class Builder {
     return Value.of(c.LLVMBuildInsertElement(this.ref, vector.ref, element.ref, valueOf(index, types.i32).ref, ""));
   }
 
-  /** Chooses elements of `first` followed by `second`. A choice of -1 is undefined. */
+  /** Chooses elements of `first` followed by `second`. */
   shuffle(first: Value, second: Value | undefined, choices: readonly number[]): Value {
-    const i32 = types.i32;
-    const mask = constVector(choices.map((choice) => (choice < 0 ? poisonOf(i32) : constInt(i32, choice))));
+    const mask = constInts(types.i32, choices);
     return Value.of(c.LLVMBuildShuffleVector(this.ref, first.ref, (second ?? poisonOf(first.type)).ref, mask.ref, ""));
   }
 

@@ -17,18 +17,32 @@ const c = bindLlvm({
   LLVMGetInlineAsm: ["ref", "ref", "text", "size", "text", "size", "int", "int", "int", "int"],
 });
 
+// LLVM never frees a constant without global operands, and the vectoriser asks for the same ones all the time.
+const integers = new Map<Type, Map<number | bigint, Value>>();
+const integerVectors = new Map<string, Value>();
+
 /** An integer, or a vector of equal ones. A value too wide for the type wraps. */
 export function constInt(type: Type, value: number | bigint): Value {
-  if (type.kind === "vector") return repeated(constInt(type.element, value), type.length);
-  return Value.of(c.LLVMConstInt(type.ref, BigInt.asIntN(64, BigInt(value)), 1));
+  let known = integers.get(type);
+  if (!known) integers.set(type, (known = new Map()));
+  let constant = known.get(value);
+  if (!constant) {
+    constant = type.kind === "vector"
+      ? constVector(new Array<Value>(type.length).fill(constInt(type.element, value)))
+      : Value.of(c.LLVMConstInt(type.ref, BigInt.asIntN(64, BigInt(value)), 1));
+    known.set(value, constant);
+  }
+  return constant;
+}
+
+export function constInts(element: Type, values: readonly (number | bigint)[]): Value {
+  const key = `${element.bits} ${values.join()}`;
+  if (!integerVectors.has(key)) integerVectors.set(key, constVector(values.map((value) => constInt(element, value))));
+  return integerVectors.get(key)!;
 }
 
 export function constFloat(type: Type, value: number): Value {
   return Value.of(c.LLVMConstReal(type.ref, value));
-}
-
-function repeated(element: Value, length: number): Value {
-  return constVector(new Array<Value>(length).fill(element));
 }
 
 export function zeroOf(type: Type): Value {

@@ -30,13 +30,20 @@ const c = bindLlvm({
 
 const floatBits: Partial<Record<TypeKind, number>> = { half: 16, bfloat: 16, float: 32, double: 64, fp128: 128 };
 const known = new Map<Ref, Type>();
+const integers: Type[] = [];
 
 /** Equal types are the same object. */
 export class Type {
   readonly kind: TypeKind;
+  /** The width of an integer or floating-point type. */
+  readonly bits: number;
+  /** The length of a vector or an array. */
+  readonly length: number;
 
   private constructor(readonly ref: Ref) {
-    this.kind = typeKinds[c.LLVMGetTypeKind(ref)];
+    const kind = (this.kind = typeKinds[c.LLVMGetTypeKind(ref)]);
+    this.bits = kind === "integer" ? c.LLVMGetIntTypeWidth(ref) : (floatBits[kind] ?? 0);
+    this.length = kind === "vector" ? c.LLVMGetVectorSize(ref) : kind === "array" ? Number(c.LLVMGetArrayLength2(ref)) : 0;
   }
 
   static of(ref: Ref): Type {
@@ -46,7 +53,7 @@ export class Type {
   }
 
   static int(bits: number): Type {
-    return Type.of(c.LLVMIntTypeInContext(context(), bits));
+    return (integers[bits] ??= Type.of(c.LLVMIntTypeInContext(context(), bits)));
   }
 
   static pointer(addressSpace = 0): Type {
@@ -77,11 +84,6 @@ export class Type {
     return this.kind === "struct" || this.kind === "array";
   }
 
-  /** The width of an integer or floating-point type. */
-  get bits(): number {
-    return floatBits[this.kind] ?? c.LLVMGetIntTypeWidth(this.ref);
-  }
-
   get addressSpace(): number {
     return c.LLVMGetPointerAddressSpace(this.ref);
   }
@@ -94,11 +96,6 @@ export class Type {
   /** A vector's element, or else the type itself. */
   get scalar(): Type {
     return this.kind === "vector" ? this.element : this;
-  }
-
-  /** The length of a vector or an array. */
-  get length(): number {
-    return this.kind === "vector" ? c.LLVMGetVectorSize(this.ref) : Number(c.LLVMGetArrayLength2(this.ref));
   }
 
   get fields(): Type[] {

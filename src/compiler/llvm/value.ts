@@ -102,7 +102,9 @@ export class Value {
 
   /** The operands of an instruction or a constant. A call's last operand is its callee. */
   get operands(): Value[] {
-    return Array.from({ length: this.operandCount }, (_, index) => this.operand(index));
+    const operands: Value[] = [];
+    for (let index = 0, count = this.operandCount; index < count; index++) operands.push(this.operand(index));
+    return operands;
   }
 
   /** The type that a `getelementptr` steps over. */

@@ -2,6 +2,7 @@
 import { type Block, type Instruction, type IrModule, type Type } from "../../llvm/index.ts";
 import { isAccess, isPlain } from "../analysis/memory-spaces.ts";
 import { keyOf, splitAddress } from "./addresses.ts";
+import { hasLinearAddress } from "./linear-addresses.ts";
 import { varying } from "./shape.ts";
 import { isPure } from "./shape-rules.ts";
 import type { Widening } from "./widening.ts";
@@ -63,7 +64,7 @@ export function findAccessGroups(widening: Widening, block: Block): Map<Instruct
     });
 
     const shape = widening.shapes.of(access.address);
-    const factor = shape === varying || !bytes ? 0 : Number(shape.stride) / bytes;
+    const factor = shape === varying || !bytes || !hasLinearAddress(widening, access) ? 0 : Number(shape.stride) / bytes;
     if (!Number.isInteger(factor) || factor < 2 || factor > maxFactor) continue;
     let group = open.find((candidate) => {
       const slot = slotIn(candidate);

@@ -1,13 +1,22 @@
 /** Structured control flow for generated code. Each helper leaves the builder after its construct. */
-import { type Builder, constInt, type Instruction, type Operand, type Type, Value } from "../../llvm/index.ts";
+import { type Block, type Builder, constInt, metadataNode, type Operand, type Type, types, Value } from "../../llvm/index.ts";
 
-/** Runs the body of the first arm whose test holds, or else `otherwise`. Tests are built only where they are reached. */
-export function choose(builder: Builder, arms: readonly [test: () => Value, body: () => void][], otherwise?: () => void): void {
+export interface Arm {
+  /** Built only where it is reached. */
+  test(): Value;
+  body(): void;
+  /** What comes after this arm is rare. */
+  readonly isUsual?: boolean;
+}
+
+/** Runs the body of the first arm whose test holds, or else `otherwise`. */
+export function choose(builder: Builder, arms: readonly Arm[], otherwise?: () => void): void {
   const func = builder.block.parent;
   const after = func.addBlock();
-  for (const [test, body] of arms) {
+  for (const { test, body, isUsual } of arms) {
     const [taken, passed] = [func.addBlock(), func.addBlock()];
-    builder.branch(test(), taken, passed);
+    const branch = builder.branch(test(), taken, passed);
+    if (isUsual) branch.setMetadata("prof", metadataNode(["branch_weights", constInt(types.i32, 20), constInt(types.i32, 1)]));
     builder.atEnd(taken);
     body();
     builder.jump(after);
@@ -19,17 +28,17 @@ export function choose(builder: Builder, arms: readonly [test: () => Value, body
 }
 
 export function when(builder: Builder, condition: Value, body: () => void): void {
-  choose(builder, [[() => condition, body]]);
+  choose(builder, [{ test: () => condition, body }]);
 }
 
-/** Computes only the alternative that the condition picks. */
+/** Computes only the alternative that the condition picks, which is usually the first. */
 export function either(builder: Builder, condition: Value, whenTrue: () => Value, whenFalse: () => Value): Value {
-  const results: [Value, Instruction["block"]][] = [];
+  const results: [Value, Block][] = [];
   const compute = (make: () => Value) => (): void => {
     const value = make();
     results.push([value, builder.block]);
   };
-  choose(builder, [[() => condition, compute(whenTrue)]], compute(whenFalse));
+  choose(builder, [{ test: () => condition, body: compute(whenTrue), isUsual: true }], compute(whenFalse));
   const phi = builder.phi(results[0][0].type);
   for (const [value, block] of results) phi.addIncoming(value, block);
   return phi;

@@ -4,7 +4,7 @@
  */
 import { type Block, constInt, type Instruction, types, type Value, zeroOf } from "../../llvm/index.ts";
 import type { FlowNode, Scope } from "../analysis/flow.ts";
-import { choose, when } from "./control.ts";
+import { type Arm, choose, when } from "./control.ts";
 import { FullCopies } from "./full-copies.ts";
 import { PhiVariables } from "./phi-variables.ts";
 import { negate, proofsOfLanes } from "./proofs.ts";
@@ -82,8 +82,10 @@ export class Linearizer {
     const arrival = this.arrivalOf(node);
     const arrived = builder.load(arrival.allocatedType, arrival);
     if (arrived.type === types.i1) return when(builder, arrived, () => this.emitTree(node, outer));
-    const arms: [() => Value, () => void][] = [[() => warp.any(arrived), () => this.emitTree(node, { vector: arrived })]];
-    if (!outer.vector && this.grantsFullCopy(node, true)) arms.unshift([() => warp.all(arrived), () => this.emitTree(node, fullMask)]);
+    const arms: Arm[] = [{ test: () => warp.any(arrived), body: () => this.emitTree(node, { vector: arrived }) }];
+    if (!outer.vector && this.grantsFullCopy(node, true)) {
+      arms.unshift({ test: () => warp.all(arrived), body: () => this.emitTree(node, fullMask) });
+    }
     choose(builder, arms);
   }
 
@@ -127,7 +129,8 @@ export class Linearizer {
     if (!condition) return;
     if (!isUniform(shapes.of(condition))) return this.emitDivergentBranch(node, condition, mask);
     const [test] = this.widening.lanesOf(condition).bases!;
-    choose(warp.builder, [[() => test, () => this.emitEdge(node, targets[0], mask)]], () => this.emitEdge(node, targets[1], mask));
+    const [whenTrue, whenFalse] = targets.map((target) => () => this.emitEdge(node, target, mask));
+    choose(warp.builder, [{ test: () => test, body: whenTrue }], whenFalse);
   }
 
   private emitDivergentBranch(node: FlowNode, condition: Value, mask: Mask): void {
@@ -147,15 +150,17 @@ export class Linearizer {
       return this.emitEdge(node, sides[1 - trap].target, mask);
     }
     const shortcuts = mask.vector ? [] : sides.filter((side) => this.hasShortcut(node, side.target, side.proofs));
-    const arms = shortcuts.map((side): [() => Value, () => void] => [
-      () => side.proofs.all ?? warp.all(side.holds()),
-      () => this.emitEdge(node, side.target, fullMask),
-    ]);
+    const arms = shortcuts.map((side): Arm => ({
+      test: () => side.proofs.all ?? warp.all(side.holds()),
+      body: () => this.emitEdge(node, side.target, fullMask),
+      isUsual: side === shortcuts.at(-1) && (shortcuts.length === 2 || side.target === node.scope.header),
+    }));
     choose(builder, arms, () => {
       // Edges that only leave a note go first, since the last of a loop's code may jump away.
       const rank = (target: Block): number => Number(target === node.scope.header || this.inlineTarget(node, target) !== undefined);
-      for (const side of sides.toSorted((a, b) => rank(a.target) - rank(b.target))) {
-        this.emitSomeLanes(node, side.target, warp.narrow(mask, side.holds()));
+      const holds = warp.vectorOf(lanes);
+      for (const target of node.targets.toSorted((a, b) => rank(a) - rank(b))) {
+        this.emitSomeLanes(node, target, warp.narrow(mask, target === node.targets[0] ? holds : builder.not(holds)));
       }
     });
   }

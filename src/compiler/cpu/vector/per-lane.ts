@@ -19,11 +19,7 @@ export function laneReader(warp: Warp, lanes: Lanes, type: Type): LaneReader {
   const { builder } = warp;
   if (lanes.bases?.length === 1 && !lanes.vector) {
     const [base] = lanes.bases;
-    if (lanes.stride === 0n) return () => base;
-    return (lane) => {
-      const steps = builder.mul(warp.rows > 1 ? builder.and(lane, warp.columns - 1) : lane, lanes.stride);
-      return type.kind === "pointer" ? builder.offset(base, steps) : builder.add(base, builder.resize(steps, type));
-    };
+    return (lane) => warp.stepFrom(base, warp.rows > 1 && lanes.stride !== 0n ? builder.and(lane, warp.columns - 1) : lane, lanes.stride);
   }
   const vector = warp.vectorOf(lanes);
   const parts = partsOf(type);

@@ -1,6 +1,6 @@
 /** Decides bounds checks for a whole warp from its first and last lanes, with no vector work. */
 import { type Builder, type Instruction, type IntPredicate, types, type Value } from "../../llvm/index.ts";
-import { laneBits } from "./shape.ts";
+import { isExact, isFlat, laneBits } from "./shape.ts";
 import { baseOf, type Lanes, type Proofs, range } from "./warp.ts";
 import type { Widening } from "./widening.ts";
 
@@ -19,8 +19,8 @@ export function proofsOf(widening: Widening, instruction: Instruction): Proofs |
 }
 
 export function proofsOfLanes(builder: Builder, condition: Lanes): Proofs {
-  if (condition.vector) return condition.proofs ?? {};
-  const bases = condition.bases!;
+  const { bases } = condition;
+  if (!bases) return condition.proofs ?? {};
   return { all: bases.reduce((a, b) => builder.and(a, b)), none: builder.not(bases.reduce((a, b) => builder.or(a, b))) };
 }
 
@@ -35,36 +35,76 @@ function conjoin(builder: Builder, a: Proofs, b: Proofs): Proofs {
   };
 }
 
-function proveComparison(widening: Widening, compare: Instruction): Proofs | undefined {
-  const { warp, shapes } = widening;
-  const { builder } = warp;
-  const operands = compare.operands;
-  const sides = operands.map((operand) => widening.lanesOf(operand));
-  const strided = sides.findIndex((side) => side.stride !== 0n);
-  const type = operands[0].type;
-  if (type.kind !== "integer" || sides.some((side) => side.vector) || sides[1 - strided].stride !== 0n) return undefined;
-  const span = sides[strided].stride * BigInt(warp.columns - 1);
-  if (BigInt.asIntN(type.bits - 1, span) !== span) return undefined;
+/** A comparison of a linear index, on the left, with a bound that is the same along each row. */
+interface BoundsCheck {
+  readonly index: Lanes;
+  readonly bounds: Lanes;
+  readonly predicate: IntPredicate;
+  /** The index may pass from its largest value to its smallest within a row. */
+  readonly mayWrap: boolean;
+  /** How many rows can differ. */
+  readonly rows: number;
+}
 
-  const predicate = compare.intPredicate;
-  const mayWrap = laneBits(shapes.of(operands[strided]), warp.columns) === undefined;
+function asBoundsCheck(widening: Widening, compare: Instruction): BoundsCheck | undefined {
+  const { warp, shapes } = widening;
+  const operands = compare.operands;
+  if (compare.opcode !== "icmp" || operands[0].type.kind !== "integer") return undefined;
+  const side = operands.findIndex((operand) => !isFlat(shapes.of(operand)));
+  if (side < 0 || !isExact(shapes.of(operands[side])) || !isFlat(shapes.of(operands[1 - side]))) return undefined;
+  const [index, bounds] = [widening.lanesOf(operands[side]), widening.lanesOf(operands[1 - side])];
+  const span = index.stride * BigInt(warp.columns - 1);
+  if (BigInt.asIntN(operands[0].type.bits - 1, span) !== span) return undefined;
+  const swap = (letter: string): string => (letter === "l" ? "g" : "l");
+  return {
+    index,
+    bounds,
+    predicate: (side === 0 ? compare.intPredicate : compare.intPredicate.replace(/[lg]/, swap)) as IntPredicate,
+    mayWrap: laneBits(shapes.of(operands[side]), warp.columns) === undefined,
+    rows: Math.max(index.bases!.length, bounds.bases!.length),
+  };
+}
+
+/** Where an index counts up by one, the lanes below a bound are the first few of each row. */
+export function maskOfBound(widening: Widening, compare: Instruction): Value | undefined {
+  const check = asBoundsCheck(widening, compare);
+  if (!check || check.mayWrap || check.index.stride !== 1n || check.predicate.length === 2) return undefined;
+  const { warp } = widening;
+  const { builder } = warp;
+  const [sign, relation] = [check.predicate[0], check.predicate.slice(1)];
+  const countsEqual = relation === "le" || relation === "gt";
+  const counts = range(check.rows).map((row) => {
+    const [first, bound] = [baseOf(check.index, row), baseOf(check.bounds, row)];
+    const distance = builder.intrinsic("llvm.umin", [first.type], [builder.sub(bound, first), warp.columns - Number(countsEqual)]);
+    return builder.select(builder.icmp(`${sign}le` as IntPredicate, first, bound), builder.add(distance, Number(countsEqual)), 0);
+  });
+  const below = warp.concatenate(range(warp.rows).map((row) => warp.firstLanes(counts[row % check.rows])));
+  return relation[0] === "l" ? below : builder.not(below);
+}
+
+function proveComparison(widening: Widening, compare: Instruction): Proofs | undefined {
+  const check = asBoundsCheck(widening, compare);
+  if (!check) return undefined;
+  const { warp } = widening;
+  const { builder } = warp;
+  const { index, bounds, predicate, mayWrap, rows } = check;
+  const span = index.stride * BigInt(warp.columns - 1);
   const proveRow = (row: number): Proofs => {
-    const [first, bound] = [baseOf(sides[strided], row), baseOf(sides[1 - strided], row)];
+    const [first, bound] = [baseOf(index, row), baseOf(bounds, row)];
     const last = builder.add(first, span);
     const [low, high] = span > 0n ? [first, last] : [last, first];
     if (predicate === "eq" || predicate === "ne") {
       const misses = { none: builder.icmp("ugt", builder.sub(bound, low), span > 0n ? span : -span) };
       return predicate === "eq" ? misses : negate(misses);
     }
-    const holds = (value: Value): Value => (strided === 0 ? builder.icmp(predicate, value, bound) : builder.icmp(predicate, bound, value));
-    const holdsForLow = (predicate[1] === "l") === (strided === 0);
-    const [easiest, hardest] = holdsForLow ? [low, high] : [high, low];
+    const holds = (value: Value): Value => builder.icmp(predicate, value, bound);
+    const [easiest, hardest] = predicate[1] === "l" ? [low, high] : [high, low];
     const inOrder = mayWrap ? builder.icmp(`${predicate[0]}le` as IntPredicate, low, high) : undefined;
     const unlessWrapped = (proof: Value): Value => (inOrder ? builder.and(inOrder, proof) : proof);
     return { all: unlessWrapped(holds(hardest)), none: unlessWrapped(builder.not(holds(easiest))) };
   };
   const both = (a?: Value, b?: Value): Value | undefined => a && b && builder.and(a, b);
-  return range(Math.max(...sides.map((side) => side.bases!.length)))
+  return range(rows)
     .map(proveRow)
     .reduce((a, b) => ({ all: both(a.all, b.all), none: both(a.none, b.none) }));
 }

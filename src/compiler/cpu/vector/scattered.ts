@@ -8,12 +8,12 @@ import type { Widening } from "./widening.ts";
 
 export class Scattered {
   private readonly base: Value;
-  /** A vector of `indexType`. */
-  readonly indices: Value;
   readonly indexType: Type;
   readonly scale: number;
-  private readonly signed: boolean = true;
+  readonly signed: boolean = true;
   private readonly indexLanes: Lanes;
+  /** The thread's own index, if it is used as it is. */
+  readonly index?: Value;
 
   constructor(private readonly widening: Widening, address: Value) {
     const { warp, shapes } = widening;
@@ -36,6 +36,7 @@ export class Scattered {
       const [only] = moving;
       if (moving.length === 1 && only.index.type === types.i32 && only.scale > 0n && only.scale < 1n << 31n) {
         this.indexLanes = widening.lanesOf(only.index);
+        this.index = only.index;
         this.signed = only.signed;
         this.scale = Number(only.scale);
       } else {
@@ -47,8 +48,12 @@ export class Scattered {
         this.scale = Number(unit);
       }
     }
-    this.indices = warp.vectorOf(this.indexLanes);
-    this.indexType = this.indices.type.element;
+    this.indexType = this.index?.type ?? this.indexLanes.vector!.type.element;
+  }
+
+  /** A vector of `indexType`. */
+  indices(): Value {
+    return this.widening.warp.vectorOf(this.indexLanes);
   }
 
   /** The address for one index. */
@@ -73,7 +78,7 @@ export class Scattered {
     // The hardware sign-extends, so an unsigned index is counted from the middle of its range.
     const middle = 1n << 31n;
     const base = this.signed ? this.base : builder.offset(this.base, middle * BigInt(this.scale));
-    const indices = this.signed ? this.indices : builder.binary("xor", this.indices, middle);
+    const indices = this.signed ? this.indices() : builder.binary("xor", this.indices(), middle);
     return builder.gep(Type.array(types.i8, this.scale), base, [builder.resize(indices, warp.wide(types.i64), true)]);
   }
 }

@@ -18,23 +18,23 @@ export interface Variant extends Layout {
 /** Loops over threads, with no vectors. */
 export const threadLoops: Variant = { columns: 1, rows: 1, fit: "tiles" };
 
-/** Above this many instructions, only the commonest variants are worth their build time. */
-const largeKernel = 1500;
-
 export function describe({ columns, rows, fit }: Variant): string {
   return fit === "tiles" ? `${columns}x${rows}` : `${columns}-${fit}`;
 }
+
+/** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
+const narrowest = 8;
 
 /** In order of preference. `width` is the number of lanes that suits the kernel best. */
 export function variantsFor(traits: Traits, width: number): Variant[] {
   if (width === 1) return [threadLoops];
   const tiles = (columns: number, rows: number): Variant => ({ columns, rows, fit: "tiles" });
-  if (!traits.usesRows) return [tiles(width, 1), { columns: width, rows: 1, fit: "ragged" }];
-  const narrower = (traits.size > largeKernel ? [16] : [16, 8]).filter((columns) => columns < width);
+  const anyShape: Variant = { columns: traits.seesWarps ? width : narrowest, rows: 1, fit: traits.usesRows ? "linear" : "ragged" };
+  if (!traits.usesRows) return [tiles(width, 1), anyShape];
+  if (traits.seesWarps) return [tiles(width, 1), tiles(16, width / 16), anyShape];
   // Rows side by side share the loads that depend only on x, and hide the latency of a loop's sums.
-  const stacks = traits.seesWarps || traits.hasLoops || traits.hasBarriers;
-  const tiled = stacks ? [width, ...narrower] : narrower.length > 0 ? narrower : [width];
-  return [...tiled.map((columns) => tiles(columns, stacks ? width / columns : 1)), { columns: width, rows: 1, fit: "linear" }];
+  const stacks = width > 16 && (traits.hasLoops || traits.hasBarriers);
+  return [...(stacks ? [tiles(16, width / 16)] : []), ...(width >= 16 && !stacks ? [tiles(16, 1)] : []), tiles(8, 1), anyShape];
 }
 
 /** Whether a variant can run blocks of this shape. */

@@ -1,6 +1,6 @@
 /** The vocabulary of code for one warp: wide types, values across lanes, and masks. */
 import {
-  allOnesOf, Builder, constInt, constVector, type Func, type Instruction, poisonOf, Type, types, undefOf, type Value, zeroOf,
+  allOnesOf, Builder, constInt, constInts, type Func, type Instruction, type IrModule, metadataNode, poisonOf, Type, types, undefOf, type Value, zeroOf,
 } from "../../llvm/index.ts";
 import type { CpuLevel } from "../options.ts";
 import { countUp, repeat } from "./control.ts";
@@ -12,13 +12,15 @@ export interface Proofs {
   readonly none?: Value;
 }
 
-/** A value across the lanes. An inexact linear value has both its bases and its vector. */
+/** A value across the lanes. An inexact linear value has its vector, and as bases its values in column zero. */
 export interface Lanes {
   /** One for the warp, or one for each row. */
   readonly bases?: readonly Value[];
   readonly stride: bigint;
   readonly vector?: Value;
   readonly proofs?: Proofs;
+  /** Builds the vector where it is used, for a condition that its proofs mostly make needless. */
+  readonly deferred?: () => Value;
 }
 
 /** The active lanes, of which there is always at least one. With no vector, all are active. */
@@ -28,8 +30,8 @@ export interface Mask {
 
 export const fullMask: Mask = {};
 
-export function spread(vector: Value, proofs?: Proofs): Lanes {
-  return { stride: 0n, vector, proofs };
+export function spread(vector: Value): Lanes {
+  return { stride: 0n, vector };
 }
 
 export function same(value: Value): Lanes {
@@ -37,7 +39,7 @@ export function same(value: Value): Lanes {
 }
 
 export function range(length: number, at: (index: number) => number = (index) => index): number[] {
-  return Array.from({ length }, (_, index) => at(index));
+  return new Array<number>(length).fill(0).map((_, index) => at(index));
 }
 
 export function baseOf(lanes: Lanes, row: number): Value {
@@ -47,6 +49,18 @@ export function baseOf(lanes: Lanes, row: number): Value {
 export function partsOf(type: Type): Type[] | undefined {
   if (type.kind === "struct") return type.fields;
   return type.kind === "array" || type.kind === "vector" ? new Array<Type>(type.length).fill(type.element) : undefined;
+}
+
+const maxLanes = 64;
+
+function maskTable(module: IrModule): Value {
+  const name = "rosehip.masks";
+  const known = module.findVariable(name);
+  if (known) return known;
+  const contents = constInts(types.i32, range(2 * maxLanes, (index) => (index < maxLanes ? -1 : 0)));
+  const table = module.addVariable(name, contents.type);
+  Object.assign(table, { initializer: contents, isReadOnly: true, linkage: "private", alignment: 64 });
+  return table;
 }
 
 export class Warp {
@@ -103,18 +117,27 @@ export class Warp {
 
   // Values
 
-  constants(type: Type, at: (lane: number) => number | bigint, length = this.width): Value {
-    return constVector(range(length).map((lane) => constInt(type, at(lane))));
+  constants(type: Type, at: (lane: number) => number | bigint): Value {
+    return constInts(type, range(this.width).map(at));
   }
 
   vectorOf(lanes: Lanes): Value {
     if (lanes.vector) return lanes.vector;
+    if (lanes.deferred) return lanes.deferred();
     const { builder } = this;
     const bases = this.broadcast(lanes.bases!);
     if (lanes.stride === 0n) return bases;
     const type = lanes.bases![0].type;
     const steps = this.constants(type.kind === "pointer" ? types.i64 : type, (lane) => BigInt(lane % this.columns) * lanes.stride);
     return type.kind === "pointer" ? builder.offset(bases, steps) : builder.add(bases, steps);
+  }
+
+  /** A linear value in one column. */
+  stepFrom(base: Value, column: Value, stride: bigint): Value {
+    const { builder } = this;
+    if (stride === 0n) return base;
+    const steps = builder.mul(column, stride);
+    return base.type.kind === "pointer" ? builder.offset(base, steps) : builder.add(base, builder.resize(steps, base.type));
   }
 
   /** Fills the warp with one value, or each row with its own. */
@@ -151,6 +174,12 @@ export class Warp {
     return length === vector.type.length ? vector : this.builder.shuffle(vector, undefined, range(length, (index) => start + index));
   }
 
+  /** Picks 32-bit elements of one register by the low bits of `sources`. */
+  permuteRegister(register: Value, sources: Value): Value {
+    const intrinsic = this.level === "avx512" ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd";
+    return this.builder.intrinsic(intrinsic, [], [register, sources]);
+  }
+
   // Masks
 
   /** Turns any slice of a mask into the vector of `i1` that LLVM's instructions take. */
@@ -168,6 +197,21 @@ export class Warp {
 
   narrow(mask: Mask, condition: Value): Mask {
     return { vector: mask.vector ? this.builder.and(mask.vector, condition) : condition };
+  }
+
+  /** The mask of a row's first `count` lanes. */
+  firstLanes(count: Value): Value {
+    const { builder, columns } = this;
+    const type = Type.vector(this.maskType.element, columns);
+    const wideCount = builder.resize(count, types.i64);
+    if (this.level === "avx512") {
+      const bits = builder.intrinsic("llvm.x86.bmi.bzhi.64", [], [-1, wideCount]);
+      return builder.bitcast(builder.resize(bits, Type.int(columns)), type);
+    }
+    // A window that slides over a table of ones and then zeros.
+    const load = builder.load(type, builder.gep(types.i32, maskTable(builder.module), [builder.sub(constInt(types.i64, maxLanes), wideCount)]), 4);
+    load.setMetadata("invariant.load", metadataNode([]));
+    return load;
   }
 
   /** An integer with a bit for each element. */

@@ -2,8 +2,8 @@
 import { Instruction, type Opcode, Type, types, type Value, zeroOf } from "../../llvm/index.ts";
 import { either } from "./control.ts";
 import { copyWith } from "./per-lane.ts";
-import { proofsOf } from "./proofs.ts";
-import { isExact, isFlat, laneBits, type Linear, varying } from "./shape.ts";
+import { maskOfBound, proofsOf } from "./proofs.ts";
+import { isExact, isFlat, isUniform, varying } from "./shape.ts";
 import { baseOf, type Lanes, type Mask, partsOf, range, type Warp } from "./warp.ts";
 import type { Widening } from "./widening.ts";
 
@@ -24,44 +24,28 @@ const flagged = new Set(["llvm.abs", "llvm.ctlz", "llvm.cttz"]);
 
 export function widenArithmetic(widening: Widening, instruction: Instruction, mask: Mask): Lanes | undefined {
   const shape = widening.shapes.of(instruction);
-  const bases = shape === varying ? undefined : basesOf(widening, instruction, shape, mask);
+  const bases = shape === varying ? undefined : range(shape.perRow ? widening.warp.rows : 1).map((row) => {
+    return applyToScalars(widening, instruction, instruction.operands.map((operand) => baseOf(widening.lanesOf(operand), row)));
+  });
   const stride = shape === varying ? 0n : shape.stride;
   if (isExact(shape)) return { bases, stride };
-  const vector = vectorOf(widening, instruction, mask) ?? widening.replicate(instruction, mask)?.vector;
-  return { bases, stride, vector, proofs: instruction.type === types.i1 ? proofsOf(widening, instruction) : undefined };
-}
-
-function basesOf(widening: Widening, instruction: Instruction, shape: Linear, mask: Mask): Value[] {
-  const { warp, shapes } = widening;
-  const { builder } = warp;
-  const operands = instruction.operands;
-  const lanes = operands.map((operand) => widening.lanesOf(operand));
-  const allFlat = operands.every((operand) => isFlat(shapes.of(operand)));
-  const opcode = instruction.opcode === "or" && instruction.isDisjoint ? "add" : instruction.opcode;
-  // Where bits are dropped, column zero may lie across a wrap from the lanes that are active.
-  const dropsBits = ["zext", "sext", "and", "lshr", "ashr"].includes(opcode);
-  const needsActiveLane = !allFlat && dropsBits && mask.vector && laneBits(shapes.of(operands[0]), warp.columns) === undefined;
-  const apply = (args: Value[]): Value => {
-    // A base need not be the value of an active lane, so the instruction's no-wrap flags do not hold for it.
-    if (!allFlat && binaries.has(opcode)) return builder.binary(opcode, args[0], args[1]);
-    if (!allFlat && casts.has(opcode)) return builder.cast(opcode, args[0], instruction.type);
-    if (!allFlat && opcode === "getelementptr") return builder.offset(args[0], args[1]);
-    return copyWith(warp, instruction, args);
+  const build = (): Value | undefined => {
+    return maskOfBound(widening, instruction) ?? vectorOf(widening, instruction, mask) ?? widening.replicate(instruction, mask)?.vector;
   };
-  return range(shape.perRow ? warp.rows : 1).map((row) => {
-    const args = lanes.map((operand) => baseOf(operand, row));
-    if (!needsActiveLane) return apply(args);
-    const column = shape.perRow || warp.rows === 1 ? warp.firstActive(mask, row) : firstActiveColumn(warp, mask);
-    const steps = (type: Type, stride: bigint): Value => builder.mul(builder.resize(column, type), stride);
-    const atActive = apply([builder.add(args[0], steps(args[0].type, lanes[0].stride)), ...args.slice(1)]);
-    return builder.sub(atActive, steps(instruction.type, shape.stride));
-  });
+  const proofs = instruction.type === types.i1 ? proofsOf(widening, instruction) : undefined;
+  const isBoundsCheck = (proofs?.all ?? proofs?.none) && instruction.operands.every((operand) => !widening.lanesOf(operand).vector);
+  return isBoundsCheck ? { stride, proofs, deferred: () => build()! } : { bases, stride, proofs, vector: build() };
 }
 
-function firstActiveColumn(warp: Warp, mask: Mask): Value {
+/** The instruction on the values of one column, which need not be active. */
+export function applyToScalars({ warp, shapes }: Widening, instruction: Instruction, args: readonly Value[]): Value {
   const { builder } = warp;
-  const bits = builder.resize(warp.toBits(mask.vector!), types.i64);
-  return builder.and(builder.intrinsic("llvm.cttz", [types.i64], [bits, 0]), warp.columns - 1);
+  if (instruction.operands.every((operand) => isFlat(shapes.of(operand)))) return copyWith(warp, instruction, args);
+  // Flags such as "no wrap" hold only for active lanes, so they are left off.
+  const opcode = instruction.opcode === "or" && instruction.isDisjoint ? "add" : instruction.opcode;
+  if (binaries.has(opcode)) return builder.binary(opcode, args[0], args[1]);
+  if (casts.has(opcode)) return builder.cast(opcode, args[0], instruction.type);
+  return opcode === "getelementptr" ? builder.offset(args[0], args[1]) : copyWith(warp, instruction, args);
 }
 
 /** Undefined for an instruction with no vector form. */
@@ -104,7 +88,7 @@ function widenSelect(widening: Widening, select: Instruction): Value {
   if (select.type === types.i1 && whenFalse.isZero) return builder.and(widening.vectorOf(condition), widening.vectorOf(whenTrue));
   if (select.type === types.i1 && whenTrue.integer === -1n) return builder.or(widening.vectorOf(condition), widening.vectorOf(whenFalse));
   const choices = [widening.vectorOf(whenTrue), widening.vectorOf(whenFalse)] as const;
-  return !vector && bases!.length === 1 ? builder.select(bases![0], ...choices) : warp.blend(widening.vectorOf(condition), ...choices);
+  return !vector && bases?.length === 1 ? builder.select(bases[0], ...choices) : warp.blend(widening.vectorOf(condition), ...choices);
 }
 
 /** Handles the instructions that take apart and build structs and short vectors. */
@@ -145,8 +129,8 @@ function widenDivision(widening: Widening, division: Instruction, mask: Mask): V
   const general = (): Value => {
     return division.type.bits <= 32 ? divideAsDoubles(warp, division, dividend, divisor) : widening.replicate(division, mask)!.vector!;
   };
-  const counts = !dividend.vector && dividend.bases!.length === 1 && dividend.stride === 1n && division.type.bits >= 32;
-  if (!counts || divisor.vector || divisor.bases!.length > 1 || divisor.stride !== 0n) return general();
+  const counts = !dividend.vector && dividend.bases?.length === 1 && dividend.stride === 1n && division.type.bits >= 32;
+  if (!counts || !isUniform(widening.shapes.of(division.operand(1)))) return general();
 
   // A flat index split into row and column: one scalar division, since a row crosses at most one multiple.
   const [first, by] = [dividend.bases![0], divisor.bases![0]];

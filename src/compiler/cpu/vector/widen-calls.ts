@@ -45,13 +45,10 @@ function widenShuffle(widening: Widening, kind: Shuffle, call: Instruction, mask
 /** Permutes each register by the sources' low bits, and picks among the results by the high ones. */
 function permute(warp: Warp, values: Value, sources: Value): Value {
   const { builder, registerLanes } = warp;
-  const intrinsic = warp.level === "avx512" ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd";
   const registers = range(warp.width / registerLanes);
   return warp.concatenate(registers.map((target) => {
     const wanted = warp.slice(sources, target * registerLanes, registerLanes);
-    const from = (source: number): Value => {
-      return builder.intrinsic(intrinsic, [], [warp.slice(values, source * registerLanes, registerLanes), wanted]);
-    };
+    const from = (source: number): Value => warp.permuteRegister(warp.slice(values, source * registerLanes, registerLanes), wanted);
     const bound = (source: number): Value => constInt(Type.vector(types.i32, registerLanes), source * registerLanes - 1);
     return registers.slice(1).reduce((lower, source) => builder.select(builder.icmp("sgt", wanted, bound(source)), from(source), lower), from(0));
   }));

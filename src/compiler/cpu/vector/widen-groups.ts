@@ -1,6 +1,7 @@
 /** Widens a group of accesses to plain vector accesses, with shuffles between fields and elements. */
 import { type Builder, constVector, allOnesOf, type Instruction, poisonOf, Type, type Value, zeroOf } from "../../llvm/index.ts";
 import { accessedType, type AccessGroup } from "./access-groups.ts";
+import { linearAddressOf } from "./linear-addresses.ts";
 import { Runs } from "./runs.ts";
 import { baseOf, type Mask, range, spread } from "./warp.ts";
 import type { Widening } from "./widening.ts";
@@ -24,7 +25,7 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
   // Shuffles of one register at a time are the ones that LLVM lowers well.
   const step = Math.min(warp.columns, (warp.registerLanes * 4) / bytes);
   const length = factor * (step - 1) + fields.at(-1)!.slot + 1;
-  const address = widening.lanesOf(first.address);
+  const address = linearAddressOf(widening, first, mask);
   const values = stores ? fields.map((field) => reinterpret(builder, widening.vectorOf(field.access.operand(0)), element)) : [];
 
   const pieces = range(warp.width / step).map((piece) => {

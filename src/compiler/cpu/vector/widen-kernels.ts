@@ -2,8 +2,8 @@
 import type { Func, Pass } from "../../llvm/index.ts";
 import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
 import type { CpuJob, CpuKernel } from "../job.ts";
-import { StrideGuesser } from "./addresses.ts";
-import { chooseWidth, isScattered } from "./choose-width.ts";
+import { chooseWidth } from "./choose-width.ts";
+import { Costs } from "./costs.ts";
 import { Shapes } from "./infer-shapes.ts";
 import { makeThreadFunction, type ThreadFunction } from "./thread-function.ts";
 import { TraitFinder, type Traits } from "./traits.ts";
@@ -46,7 +46,7 @@ function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
   const { waveSize } = job.options;
   const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
   const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
-  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, job.level);
+  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, traits, job.level);
   const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes);
   probe.func.erase();
 
@@ -60,11 +60,11 @@ function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
 
 /** A loop or a scattered access finds in the cache what the block's other rows brought there. */
 function walksRows(thread: ThreadFunction, shapes: Shapes): boolean {
-  const guesser = new StrideGuesser(shapes);
+  const costs = new Costs(thread, shapes);
   return shapes.flow.order.every((block) => {
     const isInLoop = shapes.flow.scopeOf(block).parent !== undefined;
     return !block.instructions.some((at) => {
-      return isInLoop ? isAccess(at) && spaceOf(at.address, thread.spaces) === "global" : isScattered(at, thread, shapes, guesser);
+      return isInLoop ? isAccess(at) && spaceOf(at.address, thread.spaces) === "global" : costs.isScattered(at);
     });
   });
 }

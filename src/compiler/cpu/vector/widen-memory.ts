@@ -1,14 +1,16 @@
 /** Widens loads and stores, each by the cheapest means that its address allows. */
-import { type Block, type Instruction, types, type Value, zeroOf } from "../../llvm/index.ts";
+import { type Block, type Instruction, poisonOf, Type, types, type Value, zeroOf } from "../../llvm/index.ts";
 import { isPlain } from "../analysis/memory-spaces.ts";
 import { accessedType, type AccessGroup, elementBytes, findAccessGroups } from "./access-groups.ts";
 import { StrideGuesser } from "./addresses.ts";
+import { Butterfly } from "./butterfly.ts";
 import { choose, either } from "./control.ts";
+import { hasLinearAddress, linearAddressOf } from "./linear-addresses.ts";
 import { copyWith, runPerLane } from "./per-lane.ts";
 import { Runs } from "./runs.ts";
 import { Scattered } from "./scattered.ts";
-import { isUniform, trailingZeros, varying } from "./shape.ts";
-import { baseOf, type Lanes, type Mask, range, spread } from "./warp.ts";
+import { isUniform } from "./shape.ts";
+import { baseOf, fullMask, type Lanes, type Mask, range, spread } from "./warp.ts";
 import { widenGroup } from "./widen-groups.ts";
 import type { Widening } from "./widening.ts";
 
@@ -26,15 +28,13 @@ export class MemoryWidener {
   widen(access: Instruction, mask: Mask): void {
     const { widening } = this;
     const { builder } = widening.warp;
-    const shape = widening.shapes.of(access.address);
-    if (shape !== varying) widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
     const group = this.groupOf(access);
     if (group && widenGroup(widening, group, access, mask)) return;
-    // A vector access is neither volatile nor atomic, so fences keep it in its place.
+    // A vector access cannot be volatile, so fences keep it in its place.
     if (!isPlain(access)) builder.fence("acq_rel", true);
-    const result = access.opcode === "load" ? this.load(access, mask) : this.store(access, mask);
-    if (!isPlain(access)) builder.fence(access.ordering === "seq_cst" ? "seq_cst" : "acq_rel", access.ordering !== "seq_cst" || !!result);
-    if (result) widening.define(access, result);
+    if (access.opcode === "load") widening.define(access, this.load(access, mask));
+    else this.store(access, mask);
+    if (!isPlain(access)) builder.fence("acq_rel", true);
   }
 
   private groupOf(access: Instruction): AccessGroup | undefined {
@@ -55,18 +55,23 @@ export class MemoryWidener {
     return fits ? BigInt(bytes) : undefined;
   }
 
+  private strideOf(access: Instruction): bigint | undefined {
+    return hasLinearAddress(this.widening, access) ? this.widening.lanesOf(access.address).stride : undefined;
+  }
+
   private load(load: Instruction, mask: Mask): Lanes {
     const { widening } = this;
     const { warp } = widening;
-    const address = widening.lanesOf(load.address);
-    if (address.bases && address.stride === 0n) return this.loadFlat(load, address.bases, mask);
+    const stride = this.strideOf(load);
+    if (stride === 0n) return this.loadFlat(load, widening.lanesOf(load.address).bases!, mask);
     const bytes = this.runBytes(load, mask);
-    if (bytes && address.bases && (address.stride === bytes || address.stride === -bytes)) {
-      return spread(this.loadRuns(load, address, mask));
-    }
+    if (bytes && (stride === bytes || stride === -bytes)) return spread(this.loadRuns(load, linearAddressOf(widening, load, mask), mask));
+    if (bytes && stride && !mask.vector && warp.level !== "avx512") return spread(this.loadStrided(load));
     const scattered = new Scattered(widening, load.address);
+    const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
+    if (butterfly) return spread(butterfly.load(load, this.runsFor(load), mask));
     const gather = (): Value => this.gather(load, scattered, mask);
-    const guess = address.bases ? undefined : this.guesser.of(load.address);
+    const guess = this.guesser.of(load.address);
     if (guess === undefined || (guess !== 0n && guess !== bytes) || guess % BigInt(scattered.scale) !== 0n) return spread(gather());
     const { holds, bases } = this.testStride(scattered, guess, mask);
     const quick = (): Value => {
@@ -100,6 +105,21 @@ export class MemoryWidener {
     }));
   }
 
+  /** On AVX2, loads at known offsets beat a gather. */
+  private loadStrided(load: Instruction): Value {
+    const { warp } = this.widening;
+    const { builder, columns } = warp;
+    const address = linearAddressOf(this.widening, load, fullMask);
+    const length = Math.min(columns, warp.registerLanes);
+    const loadLane = (lane: number): Value => {
+      return copyWith(warp, load, [builder.offset(baseOf(address, Math.floor(lane / columns)), address.stride * BigInt(lane % columns))]);
+    };
+    return warp.concatenate(range(warp.width / length).map((piece) => {
+      const empty = poisonOf(Type.vector(load.type, length));
+      return range(length).reduce((vector, index) => builder.insertElement(vector, loadLane(piece * length + index), index), empty);
+    }));
+  }
+
   private gather(load: Instruction, scattered: Scattered, mask: Mask): Value {
     const { warp } = this.widening;
     if ((elementBytes(warp.builder.module, load.type) ?? 0) < 4 || load.ordering !== "none") {
@@ -111,27 +131,23 @@ export class MemoryWidener {
     return warp.builder.intrinsic("llvm.masked.gather", [type, pointers.type], [pointers, load.alignment, flags, zeroOf(type)]);
   }
 
-  private store(store: Instruction, mask: Mask): undefined {
+  private store(store: Instruction, mask: Mask): void {
     const { widening } = this;
     const { warp } = widening;
-    const address = widening.lanesOf(store.address);
     if (isUniform(widening.shapes.of(store.address))) {
-      copyWith(warp, store, [this.lastActive(store.operand(0), mask), address.bases![0]]);
+      copyWith(warp, store, [this.lastActive(store.operand(0), mask), widening.lanesOf(store.address).bases![0]]);
       return;
     }
-    const bytes = this.runBytes(store, mask);
-    if (bytes && address.bases && (address.stride === bytes || address.stride === -bytes)) {
-      this.storeRuns(store, address, mask);
-      return;
-    }
+    const [stride, bytes] = [this.strideOf(store), this.runBytes(store, mask)];
+    if (bytes && (stride === bytes || stride === -bytes)) return this.storeRuns(store, linearAddressOf(widening, store, mask), mask);
     const scattered = new Scattered(widening, store.address);
+    const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
+    if (butterfly) return butterfly.store(store, this.runsFor(store), mask);
     const scatter = (): void => this.scatter(store, scattered, mask);
-    if (!bytes || address.bases || this.guesser.of(store.address) !== bytes || bytes % BigInt(scattered.scale) !== 0n) {
-      scatter();
-      return;
-    }
+    if (!bytes || this.guesser.of(store.address) !== bytes || bytes % BigInt(scattered.scale) !== 0n) return scatter();
     const { holds, bases } = this.testStride(scattered, bytes, mask);
-    choose(warp.builder, [[() => holds, () => this.storeRuns(store, { bases, stride: bytes }, mask)]], scatter);
+    const body = (): void => this.storeRuns(store, { bases, stride: bytes }, mask);
+    choose(warp.builder, [{ test: () => holds, body, isUsual: true }], scatter);
   }
 
   /** Of lanes that store to one place the last wins, as it would in scalar mode. */
@@ -163,11 +179,9 @@ export class MemoryWidener {
     const { widening } = this;
     const { warp } = widening;
     const { builder } = warp;
-    const { indices, indexType } = scattered;
+    const { indexType } = scattered;
+    const indices = scattered.indices();
     const step = stride / BigInt(scattered.scale);
-    if (step !== 0n && indexType === types.i32) {
-      widening.exactBits = Math.min(widening.exactBits, 32 + trailingZeros(BigInt(scattered.scale)));
-    }
     const read = mask.vector && scattered.indexReader();
     const rows = range(warp.rows).map((row) => {
       const column = builder.resize(warp.firstActive(mask, row), types.i64);
@@ -180,6 +194,10 @@ export class MemoryWidener {
     });
     const expected = warp.vectorOf({ bases: rows.map((row) => row.firstIndex), stride: step });
     const strays = warp.narrow(mask, warp.fromFlags(builder.icmp("ne", indices, expected)));
-    return { holds: builder.not(warp.any(strays.vector!)), bases: rows.map((row) => row.base) };
+    const span = step * BigInt(warp.columns - 1);
+    const holds = rows
+      .map(({ firstIndex }) => builder.icmp(scattered.signed ? "sle" : "ule", firstIndex, builder.add(firstIndex, span)))
+      .reduce((all, doesNotWrap) => builder.and(all, doesNotWrap), builder.not(warp.any(strays.vector!)));
+    return { holds, bases: rows.map((row) => row.base) };
   }
 }

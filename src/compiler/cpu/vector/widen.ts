@@ -23,7 +23,7 @@ export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): 
   const func = IrModule.containing(thread.func).addFunction("warp", thread.func.valueType);
   func.attributes().copyFrom(thread.func.attributes());
   const warp = new Warp(func, thread.variant, level);
-  const widening = new Widening(warp, shapes, thread.spaces);
+  const widening = new Widening(warp, shapes, thread);
   const params = func.params;
   thread.func.params.forEach((param, index) => widening.define(param, same(params[index])));
   widening.define(thread.params.column, { bases: [constInt(types.i32, 0)], stride: 1n });

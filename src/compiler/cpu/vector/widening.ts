@@ -2,6 +2,7 @@ import { type Instruction, undefOf, type Value } from "../../llvm/index.ts";
 import { type Space, spaceOf } from "../analysis/memory-spaces.ts";
 import type { Shapes } from "./infer-shapes.ts";
 import { copyWith, type LaneReader, laneReader, runPerLane } from "./per-lane.ts";
+import type { ThreadFunction } from "./thread-function.ts";
 import { type Lanes, type Mask, same, spread, type Warp } from "./warp.ts";
 
 /** The state of turning one thread's function into its warp's. */
@@ -11,7 +12,12 @@ export class Widening {
   // Code may be emitted several times, and always the latest copy of a definition dominates its uses.
   private readonly values = new Map<Value, Lanes>();
 
-  constructor(readonly warp: Warp, readonly shapes: Shapes, private readonly spaces: ReadonlyMap<Value, Space>) {}
+  constructor(readonly warp: Warp, readonly shapes: Shapes, private readonly thread: ThreadFunction) {}
+
+  /** The variant for any block is also the one for any launch, so it assumes nothing of allocations. */
+  get mayRelyOnExactBits(): boolean {
+    return this.thread.variant.fit === "tiles";
+  }
 
   define(value: Value, lanes: Lanes): void {
     this.values.set(value, lanes);
@@ -31,7 +37,7 @@ export class Widening {
   }
 
   spaceOf(address: Value): Space {
-    return spaceOf(address, this.spaces);
+    return spaceOf(address, this.thread.spaces);
   }
 
   /** Runs the instruction as it is for each active lane. */

@@ -1,0 +1,115 @@
+/** Rough cycles for one thread, in a plain loop and as a lane of a vector. Only their ratio means anything. */
+import { Instruction, IrModule, type Value } from "../../llvm/index.ts";
+import type { Scope } from "../analysis/flow.ts";
+import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
+import { primitiveOf } from "../primitives.ts";
+import { accessedType } from "./access-groups.ts";
+import { StrideGuesser } from "./addresses.ts";
+import type { Shapes } from "./infer-shapes.ts";
+import { isUniform, varying } from "./shape.ts";
+import { isPure } from "./shape-rules.ts";
+import { pauses, type ThreadFunction } from "./thread-function.ts";
+
+export interface Cost {
+  readonly scalar: number;
+  readonly vector: number;
+}
+
+const assumedTrips = 16;
+const free = new Set(["phi", "getelementptr", "sext", "zext", "trunc", "bitcast", "addrspacecast", "freeze", "ret"]);
+const scalarCycles = { operation: 0.3, division: 4, load: 0.35, store: 0.6, wrongBranch: 3, pause: 3, floatChain: 3, loadChain: 10 };
+const laneCycles = { run: 0.12, fewFields: 0.35, manyFields: 1.2, gather: 1.3, scatter: 1.8, oneByOne: 1 };
+
+export class Costs {
+  private readonly guesser: StrideGuesser;
+
+  constructor(private readonly thread: ThreadFunction, private readonly shapes: Shapes, private readonly registerLanes = 8) {
+    this.guesser = new StrideGuesser(shapes);
+  }
+
+  /** Of the whole function, or of one iteration of a loop. */
+  of(scope: Scope): Cost {
+    let [scalar, vector] = [0, 0];
+    for (const { loop, block } of scope.nodes) {
+      const [trips, waste] = loop ? [assumedTrips, this.hasUnevenTrips(loop) ? 2 : 1] : [1, 1];
+      for (const cost of loop ? [this.of(loop)] : block.instructions.map((instruction) => this.ofInstruction(instruction))) {
+        scalar += trips * cost.scalar;
+        vector += trips * waste * cost.vector;
+      }
+    }
+    return { scalar: Math.max(scalar, ...scope.header.phis.map((phi) => this.latencyOf(phi, scope))), vector };
+  }
+
+  /** Whether lanes leave the loop on what they compute or load, and not merely on their index. */
+  hasUnevenTrips(loop: Scope): boolean {
+    const { flow, divergence } = this.shapes;
+    return divergence.loops.has(loop) && [...loop.blocks].some((block) => {
+      const condition = block.terminator.condition;
+      return condition && flow.successors(block).some((next) => !loop.blocks.has(next)) && this.isErratic(condition);
+    });
+  }
+
+  /** Whether an access to global memory is likely to touch a cache line for each lane. */
+  isScattered(access: Instruction): boolean {
+    if (!isAccess(access) || !["global", "unknown"].includes(spaceOf(access.address, this.thread.spaces))) return false;
+    const stride = this.guesser.of(access.address);
+    return stride === undefined || stride > 32n || stride < -32n;
+  }
+
+  /** Whether a scattered access follows a counter that the loop steps by a constant. */
+  walksOwnRun(loop: Scope): boolean {
+    const isStepped = (phi: Instruction): boolean => phi.operands.some((next) => {
+      return (next.opcode === "add" || next.opcode === "getelementptr") && next.operand(0) === phi && next.operand(1).isConstant;
+    });
+    return loop.nodes.flatMap((node) => (node.loop ? [] : node.block.instructions)).some((access) => {
+      const inputs = this.isScattered(access) ? inputsInIteration(access.address, loop) : [];
+      return !inputs.some(isAccess) && inputs.some((input) => input.opcode === "phi" && isStepped(input));
+    });
+  }
+
+  /** Whether a condition depends on more than comparisons of indices. */
+  private isErratic(condition: Value): boolean {
+    if (this.shapes.of(condition) !== varying) return false;
+    if (condition.opcode === "icmp") return condition.operands.some((side) => this.guesser.of(side) === undefined);
+    return !["and", "or", "xor", "select"].includes(condition.opcode ?? "") || condition.operands.some((part) => this.isErratic(part));
+  }
+
+  /** A thread on its own must wait for what one iteration hands to the next. */
+  private latencyOf(phi: Instruction, loop: Scope): number {
+    const inputs = phi.operands.flatMap((next) => inputsInIteration(next, loop));
+    if (inputs.some((input) => input.opcode === "load" && inputsInIteration(input.address, loop).includes(phi))) return scalarCycles.loadChain;
+    return phi.type.isFloat ? scalarCycles.floatChain : 0;
+  }
+
+  private ofInstruction(instruction: Instruction): Cost {
+    const { opcode, condition } = instruction;
+    if (isAccess(instruction)) return this.ofAccess(instruction);
+    if (Object.values<string | undefined>(pauses).includes(primitiveOf(instruction))) return { scalar: scalarCycles.pause, vector: 0.1 };
+    if (opcode === "br") return { scalar: condition && this.isErratic(condition) ? scalarCycles.wrongBranch : 0, vector: 0 };
+    if (free.has(opcode)) return { scalar: 0, vector: 0 };
+    const scalar = /div|rem/.test(opcode) || instruction.callee?.intrinsic === "llvm.sqrt" ? scalarCycles.division : scalarCycles.operation;
+    if (opcode === "call" && !isPure(instruction)) return { scalar, vector: scalar + laneCycles.oneByOne };
+    const words = instruction.type.bits > 32 ? 2 : 1;
+    return { scalar, vector: this.shapes.of(instruction) === varying ? (1.5 * scalar * words) / this.registerLanes : 0 };
+  }
+
+  private ofAccess(access: Instruction): Cost {
+    const { opcode, address } = access;
+    const scalar = opcode === "load" ? scalarCycles.load : scalarCycles.store;
+    if (isUniform(this.shapes.of(address))) return { scalar: opcode === "load" || opcode === "store" ? scalar : 10 * scalar, vector: 0 };
+    if (opcode !== "load" && opcode !== "store") return { scalar: 2 * scalar, vector: 2 * scalar + laneCycles.oneByOne };
+    const bytes = IrModule.containing(this.thread.func).sizeOf(accessedType(access));
+    const factor = Math.abs(Number(this.guesser.of(address) ?? Infinity)) / bytes;
+    if (factor <= 8) return { scalar, vector: factor <= 1 ? laneCycles.run : factor <= 4 ? laneCycles.fewFields : laneCycles.manyFields };
+    return { scalar, vector: opcode === "load" ? laneCycles.gather : laneCycles.scatter };
+  }
+}
+
+/** The instructions of the loop that a value is computed from, back to the phis. */
+function inputsInIteration(value: Value, loop: Scope): Instruction[] {
+  const inputs = new Set<Instruction>();
+  const add = (input: Value): unknown => input instanceof Instruction && loop.blocks.has(input.block) && inputs.add(input);
+  add(value);
+  for (const input of inputs) if (input.opcode !== "phi") input.operands.forEach(add);
+  return [...inputs];
+}

@@ -1,0 +1,43 @@
+/** Gives the address of column zero in each row, for an access whose lanes lie a fixed stride apart. */
+import { type Instruction, types, type Value } from "../../llvm/index.ts";
+import { isExact, varying } from "./shape.ts";
+import { baseOf, type Lanes, type Mask, range } from "./warp.ts";
+import { applyToScalars } from "./widen-arithmetic.ts";
+import type { Widening } from "./widening.ts";
+
+export function hasLinearAddress(widening: Widening, access: Instruction): boolean {
+  const shape = widening.shapes.of(access.address);
+  return isExact(shape) || (shape !== varying && widening.mayRelyOnExactBits);
+}
+
+export function linearAddressOf(widening: Widening, access: Instruction, mask: Mask): Lanes {
+  const { warp } = widening;
+  const { builder } = warp;
+  const shape = widening.shapes.of(access.address);
+  const { bases, stride } = widening.lanesOf(access.address);
+  if (shape === varying || isExact(shape)) return { bases, stride };
+  widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
+  if (!mask.vector) return { bases, stride };
+  // Column zero may lie across a wrap from the active lanes, as with `a[i - 1]` for an unsigned i.
+  return {
+    stride,
+    bases: range(warp.rows).map((row) => {
+      const column = builder.resize(warp.firstActive(mask, row), types.i64);
+      return builder.offset(valueInLane(widening, access.address, row, column), builder.mul(column, -stride));
+    }),
+  };
+}
+
+function valueInLane(widening: Widening, root: Value, row: number, column: Value): Value {
+  const { warp, shapes } = widening;
+  const { builder } = warp;
+  const made = new Map<Value, Value>();
+  const compute = (value: Value): Value => {
+    const lanes = widening.lanesOf(value);
+    if (isExact(shapes.of(value))) return warp.stepFrom(baseOf(lanes, row), column, lanes.stride);
+    if (value.opcode === "phi") return widening.readerOf(value)(builder.add(column, row * warp.columns));
+    return applyToScalars(widening, value as Instruction, value.operands.map(recall));
+  };
+  const recall = (value: Value): Value => made.get(value) ?? made.set(value, compute(value)).get(value)!;
+  return recall(root);
+}
