@@ -37,6 +37,10 @@ typedef ushort __hip_uint16_t;
 typedef uint __hip_uint32_t;
 typedef ullong __hip_uint64_t;
 
-// The back ends find read-only data themselves, so this is a plain load.
-template <class T> __ROSEHIP_DEVICE T __ldg(const T* address) { return *address; }
+// The back ends find read-only data themselves, so this is a plain load. It is declared so loosely that a
+// program's own template for `const T*` takes precedence.
+template <class Pointer>
+__ROSEHIP_DEVICE typename std::decay<decltype(*Pointer())>::type __ldg(Pointer address) {
+  return *address;
+}
 #endif

@@ -28,9 +28,14 @@
 #define __global__
 #define __shared__
 #define __constant__
+#define __noinline__
 #define __forceinline__ inline
 #define __ROSEHIP_ANYWHERE inline
 
+#endif
+
+#ifndef __HOST_DEVICE__
+#define __HOST_DEVICE__ __host__ __device__
 #endif
 
 #ifndef __align__

@@ -21,6 +21,17 @@ __host__ __device__ inline float mixed(float x) {
 }
 
 #ifdef __HIP__
+// AMD's headers leave these names to programs.
+template <class T> __device__ T __ldg(const T* address) { return *address; }
+__device__ inline void __syncwarp() {}
+template <class T> __device__ T __shfl_sync(unsigned, T value, int lane) { return __shfl(value, lane); }
+__device__ inline half atomicAdd(half* address, half value) { return *address += value; }
+
+__global__ void useOwnDefinitions(const float* in, half* out) {
+  __syncwarp();
+  atomicAdd(out, __shfl_sync(~0u, __ldg(in), 0));
+}
+
 template <class T, int Count> __global__ void fill(T* values) { values[threadIdx.x] = mixed(Count); }
 
 void launch() {
