@@ -10,7 +10,7 @@ batch=6 # Kernels whose data are made at once.
 calls=()
 if [ $# -eq 0 ]; then
   set -- $(ls rosehip | grep -v '^runtime-')
-  calls=(latency enqueue graph-100 pinned-up pinned-down pageable-up pageable-down)
+  calls=(latency enqueue pinned-up pinned-down pageable-up pageable-down graph-100)
 fi
 
 build_with_nvcc() {
@@ -31,10 +31,10 @@ start() {
   done
 }
 
-# Sets $time.
+# Sets $time. A program that has ended, and has said why, must not cost the others' figures.
+trap '' PIPE
 ask() {
-  echo "$2" >&"${requests[$1]}"
-  read -r time <&"${answers[$1]}" || { echo "gpu.sh: $1 failed" >&2; exit 1; }
+  echo "$2" >&"${requests[$1]}" 2> /dev/null && read -r time <&"${answers[$1]}" || time=failed
 }
 
 median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
@@ -63,8 +63,9 @@ time_calls() (
 table() {
   printf '| %s | rosehip ms | nvcc ms | rosehip / nvcc |\n| --- | ---: | ---: | ---: |\n' "$1"
   awk -v mean="${2:-}" '
+    /failed/ { failed = 1; printf "| %s | %s | %s | |\n", $1, $2, $3; next }
     { logs += log($2 / $3); printf "| %s | %.4g | %.4g | %.2f |\n", $1, $2, $3, $2 / $3 }
-    END { if (mean && NR) printf "| Geometric mean | | | %.3f |\n", exp(logs / NR) }'
+    END { if (mean && !failed) printf "| Geometric mean | | | %.3f |\n", exp(logs / NR); exit failed }'
 }
 
 mkdir -p nvcc
@@ -72,5 +73,7 @@ for name in serve arrays; do [ -e "nvcc/$name.o" ] || c++ -O2 -std=c++17 -c "sou
 export -f build_with_nvcc
 printf '%s\n' "$@" runtime-calls | xargs -P "$(nproc)" -n 1 bash -c 'build_with_nvcc "$0"'
 
-for ((first = 1; first <= $#; first += batch)); do time_kernels "${@:first:batch}"; done | table Kernel mean
-[ ${#calls[@]} -eq 0 ] || { echo; time_calls "${calls[@]}" | table Call; }
+status=0
+for ((first = 1; first <= $#; first += batch)); do time_kernels "${@:first:batch}"; done | table Kernel mean || status=1
+[ ${#calls[@]} -eq 0 ] || { echo; time_calls "${calls[@]}" | table Call; } || status=1
+exit $status

@@ -56,25 +56,8 @@ api::Context Device::context() {
   return context_;
 }
 
-void Device::recover() {
-  if (!context_) return;
-  makeCurrent();
-  if (driver().drainContext.attempt() == api::kSuccess) return;
-
-  const std::lock_guard lock(startMutex_);
-  partitions_.reset();
-  pollingKernel_ = nullptr;
-  {
-    const std::lock_guard eventLock(eventMutex_);
-    epoch_++;
-    for (auto& events : freeEvents_) events.clear();
-  }
-  context_ = nullptr;
-  driver().resetContext(handle_);
-}
-
 PooledEvent Device::takeEvent(bool timed) {
-  PooledEvent taken{nullptr, timed, epoch()};
+  PooledEvent taken{nullptr, timed};
   {
     const std::lock_guard lock(eventMutex_);
     if (auto& events = freeEvents_[timed]; !events.empty()) {
@@ -89,7 +72,7 @@ PooledEvent Device::takeEvent(bool timed) {
 
 void Device::returnEvent(const PooledEvent& event) {
   const std::lock_guard lock(eventMutex_);
-  if (event.event && event.epoch == epoch()) freeEvents_[event.timed].push_back(event.event);
+  if (event.event) freeEvents_[event.timed].push_back(event.event);
 }
 
 Partitions& Device::partitions() {

@@ -15,7 +15,6 @@ class Partitions;
 struct PooledEvent {
   api::Event event = nullptr;
   bool timed = false;
-  uint64_t epoch = 0;
 };
 
 class Device {
@@ -31,10 +30,6 @@ class Device {
   // CUDA keeps a current context for each thread, which other code in the process may change.
   void makeCurrent() { driver().setContext(context()); }
 
-  // A context that has faulted is replaced, and a new epoch starts. Handles of earlier ones are dead.
-  void recover();
-  uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
-
   // The device must be current.
   PooledEvent takeEvent(bool timed);
   void returnEvent(const PooledEvent& event);
@@ -46,7 +41,6 @@ class Device {
  private:
   int handle_ = 0;
   std::atomic<api::Context> context_ = nullptr;
-  std::atomic<uint64_t> epoch_ = 0;
 
   std::mutex eventMutex_;  // Never held over a driver call: fences are released under the core's lock.
   std::vector<api::Event> freeEvents_[2];
@@ -57,6 +51,9 @@ class Device {
 };
 
 using Devices = std::vector<std::unique_ptr<Device>>;
+
+// A CUDA graph may remember what was mapped at its addresses, so it is made again when this has grown.
+inline std::atomic<uint64_t> unmapCount = 0;
 
 // What Engine::describeDevice gives.
 std::string describe(const Device& device);

@@ -11,7 +11,7 @@ namespace {
 
 void* openDriver() {
   void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!library) throw EngineError(kHipNoDevice, std::string("no NVIDIA driver was found (") + dlerror() + ")");
+  if (!library) throw EngineError(hipErrorNoDevice, std::string("no NVIDIA driver was found (") + dlerror() + ")");
   return library;
 }
 

@@ -54,7 +54,6 @@ struct Driver {
   Entry<int*, int, int> canAccessPeer{"cuDeviceCanAccessPeer"};
 
   Entry<api::Context*, int> retainContext{"cuDevicePrimaryCtxRetain"};
-  Entry<int> resetContext{"cuDevicePrimaryCtxReset_v2"};
   Entry<api::Context> setContext{"cuCtxSetCurrent"};
   Entry<api::Context*> currentContext{"cuCtxGetCurrent"};
   Entry<> drainContext{"cuCtxSynchronize"};

@@ -13,11 +13,11 @@ constexpr int kOldestComputeMajor = 7;
 
 Devices findDevices() {
   if (const int status = driver().init.attempt(0); status != api::kSuccess) {
-    throw EngineError(kHipNoDevice, "the NVIDIA driver cannot start: " + describeStatus(status));
+    throw EngineError(hipErrorNoDevice, "the NVIDIA driver cannot start: " + describeStatus(status));
   }
   int version = 0, count = 0;
   driver().version(&version);
-  if (version < kOldestDriver) throw EngineError(kHipInsufficientDriver, "the NVIDIA driver is older than 525");
+  if (version < kOldestDriver) throw EngineError(hipErrorInsufficientDriver, "the NVIDIA driver is older than 525");
 
   driver().deviceCount(&count);
   Devices devices;
@@ -25,7 +25,7 @@ Devices findDevices() {
     auto device = std::make_unique<Device>(ordinal);
     if (device->attribute(api::kComputeMajor) >= kOldestComputeMajor) devices.push_back(std::move(device));
   }
-  if (devices.empty()) throw EngineError(kHipNoDevice, "no NVIDIA GPU has compute capability 7.0 or later");
+  if (devices.empty()) throw EngineError(hipErrorNoDevice, "no NVIDIA GPU has compute capability 7.0 or later");
   return devices;
 }
 
@@ -40,7 +40,13 @@ class CudaEngine final : public Engine {
   int deviceCount() override { return devices_.size(); }
   std::string describeDevice(int device) override { return describe(*devices_[device]); }
   MemoryEngine& memory() override { return memory_; }
-  void reset(int device) override { devices_[device]->recover(); }
+
+  // After a fault the driver gives the process no new context, so this throws that fault again.
+  void reset(int device) override {
+    if (!devices_[device]->hasStarted()) return;
+    devices_[device]->makeCurrent();
+    driver().drainContext();
+  }
 
   void setLimit(int device, int limit, uint64_t value) override {
     devices_[device]->makeCurrent();

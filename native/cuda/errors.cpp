@@ -28,35 +28,31 @@ struct Translation {
   int hipError;
 };
 
-constexpr int kHipInvalidValue = 1, kHipOutOfMemory = 2, kHipNotInitialized = 3, kHipInvalidConfiguration = 9;
-constexpr int kHipNoBinary = 209, kHipEcc = 214, kHipIllegalState = 401, kHipIllegalAddress = 700;
-constexpr int kHipTimeOut = 702, kHipLaunchFailure = 719, kHipUnknown = 999;
-
 constexpr Translation kTranslations[] = {
-    {{34, 36}, kHipInsufficientDriver},      // A stub library, or a call that needs a newer driver.
-    {{46, 46}, kHipNoDevice},                // The device is busy or unavailable.
-    {{102, 102}, kHipNoDevice},              // It has no licence.
-    {{220, 220}, kHipEcc},                   // An NVLink error.
-    {{221, 223}, kHipNoBinary},              // The driver cannot compile this PTX.
-    {{224, 225}, kHipNotSupported},          // Affinity, or waiting on the device.
-    {{226, 226}, kHipLaunchFailure},         // A contained exception.
-    {{402, 402}, kHipInvalidValue},          // A lossy query.
-    {{703, 703}, kHipLaunchFailure},         // Incompatible texturing.
-    {{711, 711}, kHipOutOfMemory},           // Too many peers.
-    {{714, 715}, kHipLaunchFailure},         // A stack error or an illegal instruction.
-    {{716, 717}, kHipIllegalAddress},        // Misaligned, or in the wrong address space.
-    {{718, 718}, kHipLaunchFailure},         // A bad program counter.
-    {{721, 721}, kHipLaunchFailure},         // Leaked tensor memory.
-    {{800, 800}, kHipNotSupported},          // Not permitted, as in a host function.
-    {{802, 802}, kHipNotInitialized},        // The system is not ready.
-    {{803, 804}, kHipInsufficientDriver},    // The library and the kernel module do not match.
-    {{805, 810}, kHipNoDevice},              // The multi-process service failed.
-    {{811, 812}, kHipNotSupported},          // Dynamic parallelism.
-    {{909, 909}, kHipTimeOut},               // A wait timed out.
-    {{911, 911}, kHipLaunchFailure},         // An external device failed.
-    {{912, 912}, kHipInvalidConfiguration},  // A bad cluster size.
-    {{913, 913}, kHipIllegalState},          // A function is not loaded.
-    {{914, 915}, kHipInvalidValue},          // A bad set of multiprocessors.
+    {{34, 36}, hipErrorInsufficientDriver},      // A stub library, or a call that needs a newer driver.
+    {{46, 46}, hipErrorNoDevice},                // The device is busy or unavailable.
+    {{102, 102}, hipErrorNoDevice},              // It has no licence.
+    {{220, 220}, hipErrorECCNotCorrectable},     // An NVLink error.
+    {{221, 223}, hipErrorNoBinaryForGpu},        // The driver cannot compile this PTX.
+    {{224, 225}, hipErrorNotSupported},          // Affinity, or waiting on the device.
+    {{226, 226}, hipErrorLaunchFailure},         // A contained exception.
+    {{402, 402}, hipErrorInvalidValue},          // A lossy query.
+    {{703, 703}, hipErrorLaunchFailure},         // Incompatible texturing.
+    {{711, 711}, hipErrorOutOfMemory},           // Too many peers.
+    {{714, 715}, hipErrorLaunchFailure},         // A stack error or an illegal instruction.
+    {{716, 717}, hipErrorIllegalAddress},        // Misaligned, or in the wrong address space.
+    {{718, 718}, hipErrorLaunchFailure},         // A bad program counter.
+    {{721, 721}, hipErrorLaunchFailure},         // Leaked tensor memory.
+    {{800, 800}, hipErrorNotSupported},          // Not permitted, as in a host function.
+    {{802, 802}, hipErrorNotInitialized},        // The system is not ready.
+    {{803, 804}, hipErrorInsufficientDriver},    // The library and the kernel module do not match.
+    {{805, 810}, hipErrorNoDevice},              // The multi-process service failed.
+    {{811, 812}, hipErrorNotSupported},          // Dynamic parallelism.
+    {{909, 909}, hipErrorLaunchTimeOut},         // A wait timed out.
+    {{911, 911}, hipErrorLaunchFailure},         // An external device failed.
+    {{912, 912}, hipErrorInvalidConfiguration},  // A bad cluster size.
+    {{913, 913}, hipErrorIllegalState},          // A function is not loaded.
+    {{914, 915}, hipErrorInvalidValue},          // A bad set of multiprocessors.
 };
 
 bool contains(StatusRange range, int status) { return range.first <= status && status <= range.last; }
@@ -86,7 +82,7 @@ int hipErrorOf(int status) {
   for (const Translation& translation : kTranslations) {
     if (contains(translation.statuses, status)) return translation.hipError;
   }
-  return kHipUnknown;
+  return hipErrorUnknown;
 }
 
 std::string describeStatus(int status) {

@@ -1,12 +1,12 @@
 // Turns CUDA's statuses into HIP's errors, and names the kernels that may have caused a fault.
 #pragma once
+#include <hip/hip_runtime_api.h>
+
 #include <array>
 #include <atomic>
 #include <string>
 
 namespace rosehip::cuda {
-
-constexpr int kHipInsufficientDriver = 35, kHipNoDevice = 100, kHipInvalidHandle = 400, kHipNotSupported = 801;
 
 int hipErrorOf(int status);
 std::string describeStatus(int status);

@@ -1,7 +1,5 @@
 #include "fence.h"
 
-#include <thread>
-
 #include "../engine/engine.h"
 #include "errors.h"
 
@@ -15,34 +13,25 @@ void CudaFence::release() {
 }
 
 void CudaFence::record(Device& device, api::Stream stream) {
-  struct Publish {
-    std::atomic<bool>& submitted;
-    ~Publish() { submitted.store(true, std::memory_order_release); }
-  } evenOnFailure{submitted_};
-
   device_ = &device;
   pooled_ = device.takeEvent(timed_);
   driver().recordEvent(pooled_.event, stream);
 }
 
 void CudaFence::holdBack(api::Stream stream) const {
-  if (hasEvent()) driver().streamWait(stream, pooled_.event, 0);
+  if (pooled_.event) driver().streamWait(stream, pooled_.event, 0);
 }
 
 void CudaFence::wait() {
   holders_.fetch_add(1, std::memory_order_relaxed);
   const std::unique_ptr<CudaFence, decltype([](CudaFence* fence) { fence->release(); })> hold(this);
-  while (!submitted_.load(std::memory_order_acquire)) std::this_thread::yield();
-  if (hasEvent()) driver().waitForEvent(pooled_.event);
+  if (pooled_.event) driver().waitForEvent(pooled_.event);
 }
 
-bool CudaFence::isReached() const {
-  if (!submitted_.load(std::memory_order_acquire)) return false;
-  return !hasEvent() || driver().queryEvent.isReady(pooled_.event);
-}
+bool CudaFence::isReached() const { return !pooled_.event || driver().queryEvent.isReady(pooled_.event); }
 
 double CudaFence::millisecondsSince(const CudaFence& start) const {
-  if (!hasEvent() || !start.hasEvent()) throw EngineError(kHipInvalidHandle, "the event's device has been reset");
+  if (!pooled_.event || !start.pooled_.event) throw EngineError(hipErrorInvalidHandle, "the event could not be recorded");
   device_->makeCurrent();
   float milliseconds = 0;
   driver().elapsedTime(&milliseconds, start.pooled_.event, pooled_.event);

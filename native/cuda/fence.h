@@ -20,14 +20,10 @@ class CudaFence final : public Fence {
   double millisecondsSince(const CudaFence& start) const;
 
  private:
-  // False if the record failed, or a reset has since ended all work.
-  bool hasEvent() const { return pooled_.event && pooled_.epoch == device_->epoch(); }
-
   const bool timed_;
   std::atomic<uint32_t> holders_ = 1;
-  std::atomic<bool> submitted_ = false;
   Device* device_ = nullptr;
-  PooledEvent pooled_;
+  PooledEvent pooled_;  // It has no event if the record failed.
 };
 
 }  // namespace rosehip::cuda

@@ -7,7 +7,12 @@ CudaGraph::CudaGraph(Device& device, std::span<const GraphNode> nodes) : device_
     store(nodes_[index], nodes[index].command);
     nodes_[index].dependencies.assign(nodes[index].dependencies.begin(), nodes[index].dependencies.end());
   }
-  instantiate();
+  try {
+    instantiate();
+  } catch (const EngineError& error) {
+    // CUDA refuses a copy or a fill of the graph's own allocations until the first launch has mapped them.
+    if (error.code != hipErrorInvalidValue || !movesMemory_) throw;
+  }
 }
 
 CudaGraph::~CudaGraph() { device_.returnEvent(lastRun_); }
@@ -15,6 +20,7 @@ CudaGraph::~CudaGraph() { device_.returnEvent(lastRun_); }
 void CudaGraph::store(StoredNode& node, const Command* command) {
   const auto* words = reinterpret_cast<const uint64_t*>(command);
   node.words.assign(words, words + (command ? command->bytes / sizeof *words : 0));
+  if (command && (command->op == Op::kCopy || command->op == Op::kFill)) movesMemory_ = true;
   if (!command || command->op != Op::kLaunch) return;
 
   static const std::string* const severalKernels = lastingKernelName("one in a graph");
@@ -32,6 +38,7 @@ api::Context CudaGraph::enterContext() {
 void CudaGraph::instantiate() {
   std::vector<GraphNode> nodes;
   for (const StoredNode& node : nodes_) nodes.push_back({node.command(), node.dependencies});
+  unmapsSeen_ = unmapCount;
   instance_ = std::make_unique<GraphInstance>(device_, enterContext(), nodes);
 }
 
@@ -45,7 +52,7 @@ void CudaGraph::update(uint32_t node, const Command* command) {
 
 void CudaGraph::launch(api::Stream stream, const std::shared_ptr<Partition>& partition, RecentKernels& recentKernels) {
   const std::lock_guard lock(mutex_);
-  if (partition != partition_) {
+  if (partition != partition_ || (movesMemory_ && unmapsSeen_ != unmapCount)) {
     instance_.reset();
     partition_ = partition;
   }

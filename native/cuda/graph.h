@@ -33,6 +33,8 @@ class CudaGraph final : public Graph {
   const std::string* name_ = nullptr;  // Of its only kernel, else a phrase for all of them.
   std::shared_ptr<Partition> partition_;
   std::unique_ptr<GraphInstance> instance_;
+  bool movesMemory_ = false;
+  uint64_t unmapsSeen_ = 0;
   PooledEvent lastRun_;
 };
 

@@ -108,7 +108,7 @@ class ChainUpdater final : public StepSink {
 }  // namespace
 
 GraphInstance::GraphInstance(Device& device, api::Context context, std::span<const GraphNode> nodes)
-    : device_(device), epoch_(device.epoch()), context_(context) {
+    : device_(device), context_(context) {
   driver().createGraph(&graph_, 0);
   try {
     build(nodes);
@@ -120,7 +120,6 @@ GraphInstance::GraphInstance(Device& device, api::Context context, std::span<con
 }
 
 GraphInstance::~GraphInstance() {
-  if (epoch_ != device_.epoch()) return;
   driver().destroyGraphExec.attempt(executable_);
   driver().destroyGraph.attempt(graph_);
 }

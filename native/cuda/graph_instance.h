@@ -28,7 +28,6 @@ class GraphInstance {
   void build(std::span<const GraphNode> nodes);
 
   Device& device_;
-  const uint64_t epoch_;
   const api::Context context_;
   api::Graph graph_ = nullptr;  // Updates name its nodes, so it is kept.
   api::GraphExec executable_ = nullptr;

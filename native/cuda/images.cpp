@@ -1,6 +1,8 @@
 // HIP took the values of its formats, modes and flags from CUDA, so they pass through.
 #include "images.h"
 
+#include <hip/hip_runtime_api.h>
+
 #include <algorithm>
 
 namespace rosehip::cuda {
@@ -12,10 +14,17 @@ api::ArrayShape describe(const ImageShape& shape) {
 }
 
 uint64_t bytesOf(TexelFormat texel) {
-  constexpr uint32_t kHalf = 0x10, kFloat = 0x20;
-  // The low two bits of an integer format count 1, 2 and 3 for 8, 16 and 32 bits.
-  const uint64_t channelBytes = texel.format == kHalf ? 2 : texel.format == kFloat ? 4 : 1 << ((texel.format & 3) - 1);
-  return channelBytes * texel.channels;
+  switch (texel.format) {
+    case HIP_AD_FORMAT_UNSIGNED_INT8:
+    case HIP_AD_FORMAT_SIGNED_INT8:
+      return texel.channels;
+    case HIP_AD_FORMAT_UNSIGNED_INT16:
+    case HIP_AD_FORMAT_SIGNED_INT16:
+    case HIP_AD_FORMAT_HALF:
+      return 2 * texel.channels;
+    default:
+      return 4 * texel.channels;
+  }
 }
 
 api::TextureSource describe(const TextureSource& source) {
@@ -94,7 +103,7 @@ uint64_t CudaImages::createSurface(int device, Image* image) {
   return surface;
 }
 
-// These four fail only after a fault, when a reset frees everything anyway.
+// These four fail only after a fault, which ends the device's use anyway.
 
 void CudaImages::destroyImage(int device, Image* image) {
   devices_[device]->makeCurrent();

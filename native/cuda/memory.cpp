@@ -32,7 +32,7 @@ uint64_t CudaMemory::allocate(int device, Place place, uint64_t bytes) {
   return address;
 }
 
-// Freeing fails only after a fault, when a reset frees everything anyway.
+// Freeing fails only after a fault, which ends the device's use anyway.
 void CudaMemory::release(int device, Place place, uint64_t address, uint64_t) {
   devices_[device]->makeCurrent();
   (place == Place::kPinned ? driver().releasePinned : driver().release).attempt(address);
@@ -136,7 +136,10 @@ void CudaMemory::map(uint64_t address, uint64_t bytes, uint64_t backing, uint64_
   driver().map(address, bytes, offset, backing, 0);
 }
 
-void CudaMemory::unmap(uint64_t address, uint64_t bytes) { driver().unmap(address, bytes); }
+void CudaMemory::unmap(uint64_t address, uint64_t bytes) {
+  driver().unmap(address, bytes);
+  unmapCount++;
+}
 
 void CudaMemory::setAccess(int device, uint64_t address, uint64_t bytes, int access) {
   devices_[device]->makeCurrent();

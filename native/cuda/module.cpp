@@ -40,17 +40,20 @@ uint32_t CudaKernel::residentBlocks(uint32_t blockSize, uint32_t dynamicSharedBy
   return blocks;
 }
 
-CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : device_(device), epoch_(device.epoch()) {
+CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : device_(device) {
   device.makeCurrent();
   const auto* text = reinterpret_cast<const char*>(image.data());
   const std::string ptx(text, strnlen(text, image.size()));
   load(ptx);
 
   // Finding a kernel loads it. Later that may wait for the device, and so for a kernel that waits for this one.
+  const bool movesShared = ptx.find(kMovedSharedSuffix) != std::string::npos;
   std::string copies;
   std::vector<std::string> symbols;
   for (const PtxEntry& entry : findEntries(ptx)) {
     symbols.push_back(entry.name);
+    const std::string marker = entry.name + kMovedSharedSuffix;
+    if (movesShared && ptx.find(' ' + marker) != std::string::npos) addedSymbols_.insert(marker);
     const uint32_t maxThreads = attributeOf(findFunction(entry.name), api::FunctionAttribute::kMaxThreads);
     if (entry.isBounded || maxThreads >= kLargestBlock) continue;
     symbols.push_back(entry.name + kLargeBlocksSuffix);
@@ -68,10 +71,10 @@ CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : devic
   }
   driver().unloadModule(first);
   for (const std::string& symbol : symbols) findFunction(symbol);
+  addedSymbols_.insert(symbols.begin(), symbols.end());
 }
 
 CudaModule::~CudaModule() {
-  if (epoch_ != device_.epoch()) return;
   driver().setContext.attempt(device_.context());
   driver().unloadModule.attempt(module_);
 }
@@ -107,9 +110,10 @@ CudaKernel* CudaModule::findKernel(const std::string& symbol) {
   kernel.name = lastingKernelName(symbol);
   driver().findFunction(&kernel.function, module_, symbol.c_str());
   kernel.maxThreads = attributeOf(kernel.function, api::FunctionAttribute::kMaxThreads);
-  driver().findFunction.attempt(&kernel.forLargeBlocks, module_, (symbol + kLargeBlocksSuffix).c_str());
+  const std::string copy = symbol + kLargeBlocksSuffix, marker = symbol + kMovedSharedSuffix;
+  if (addedSymbols_.contains(copy)) driver().findFunction(&kernel.forLargeBlocks, module_, copy.c_str());
   size_t movedUnits = 0;
-  driver().findGlobal.attempt(nullptr, &movedUnits, module_, (symbol + kMovedSharedSuffix).c_str());
+  if (addedSymbols_.contains(marker)) driver().findGlobal(nullptr, &movedUnits, module_, marker.c_str());
   kernel.movedSharedBytes = movedUnits * kMovedSharedUnit;
   return &kernels_.emplace(symbol, kernel).first->second;
 }

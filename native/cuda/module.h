@@ -1,6 +1,7 @@
 // PTX that the driver has compiled and loaded, and its kernels.
 #pragma once
 #include <map>
+#include <set>
 #include <span>
 
 #include "../engine/engine.h"
@@ -40,8 +41,8 @@ class CudaModule final : public Module {
   api::Function findFunction(const std::string& symbol);
 
   Device& device_;
-  const uint64_t epoch_;
   api::Module module_ = nullptr;
+  std::set<std::string> addedSymbols_;  // Asking the driver for an absent one would show in compute-sanitizer.
   std::mutex mutex_;
   std::map<std::string, CudaKernel> kernels_;
 };

@@ -24,14 +24,14 @@ bool isInUse(const std::shared_ptr<Partition>& cached) { return cached.use_count
 
 }  // namespace
 
-Partition::Partition(Device& device, std::vector<bool> mask, std::vector<size_t> groups, api::ResourceSet resources)
-    : device_(device), epoch_(device.epoch()), mask_(std::move(mask)), groups_(std::move(groups)) {
+Partition::Partition(const Device& device, std::vector<bool> mask, std::vector<size_t> groups,
+                     api::ResourceSet resources)
+    : mask_(std::move(mask)), groups_(std::move(groups)) {
   driver().createGreenContext(&green_, resources, device.handle(), api::kGreenDefaultStream);
   driver().contextOfGreen(&context_, green_);
 }
 
 Partition::~Partition() {
-  if (epoch_ != device_.epoch()) return;
   destroyFinishedStreams();
   driver().destroyGreenContext.attempt(green_);
 }
@@ -86,7 +86,7 @@ std::shared_ptr<Partition> Partitions::acquire(std::span<const uint32_t> cuMask)
 
 void Partitions::splitDevice() {
   if (!driver().createGreenStream.exists()) {
-    throw EngineError(kHipNotSupported, "a CU mask needs green contexts, which came with NVIDIA's driver 555");
+    throw EngineError(hipErrorNotSupported, "a CU mask needs green contexts, which came with NVIDIA's driver 555");
   }
   api::DeviceResource whole{}, rest{};
   driver().deviceResource(device_.handle(), &whole, api::kMultiprocessorResource);

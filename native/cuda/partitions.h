@@ -10,7 +10,7 @@ namespace rosehip::cuda {
 
 class Partition {
  public:
-  Partition(Device& device, std::vector<bool> mask, std::vector<size_t> groups, api::ResourceSet resources);
+  Partition(const Device& device, std::vector<bool> mask, std::vector<size_t> groups, api::ResourceSet resources);
   ~Partition();
 
   api::Context context() const { return context_; }
@@ -24,8 +24,6 @@ class Partition {
   // Gives whether none is left.
   bool destroyFinishedStreams();
 
-  Device& device_;
-  const uint64_t epoch_;
   const std::vector<bool> mask_;
   const std::vector<size_t> groups_;
   api::GreenContext green_ = nullptr;

@@ -21,15 +21,18 @@ int streamPriority(int hipPriority) {
 }  // namespace
 
 CudaQueue::CudaQueue(const Devices& devices, int device, const QueueOptions& options)
-    : devices_(devices),
-      device_(*devices[device]),
-      priority_(options.priority),
-      cuMask_(options.cuMask.begin(), options.cuMask.end()) {
-  open();
+    : devices_(devices), device_(*devices[device]) {
+  device_.makeCurrent();
+  const int priority = streamPriority(options.priority);
+  if (!options.cuMask.empty()) partition_ = device_.partitions().acquire(options.cuMask);
+  if (partition_) {
+    stream_ = partition_->createStream(priority);
+  } else {
+    driver().createStream(&stream_, api::kStreamNonBlocking, priority);
+  }
 }
 
 CudaQueue::~CudaQueue() {
-  if (!isOpen()) return;
   if (partition_) {
     partition_->retire(stream_);
   } else {
@@ -37,21 +40,7 @@ CudaQueue::~CudaQueue() {
   }
 }
 
-void CudaQueue::open() {
-  device_.makeCurrent();
-  const int priority = streamPriority(priority_);
-  if (!cuMask_.empty()) partition_ = device_.partitions().acquire(cuMask_);
-  if (partition_) {
-    stream_ = partition_->createStream(priority);
-  } else {
-    driver().createStream(&stream_, api::kStreamNonBlocking, priority);
-  }
-  recentKernels_.clear();
-  epoch_.store(device_.epoch(), std::memory_order_release);
-}
-
 void CudaQueue::submit(std::span<const std::byte> commands) {
-  if (!isOpen()) open();
   device_.makeCurrent();
   // Commands after one that fails are still queued, since other threads may wait for their fences.
   std::exception_ptr firstFailure;
@@ -127,11 +116,10 @@ void CudaQueue::take(const HostCall& step) {
 }
 
 void CudaQueue::drain() {
-  if (!isOpen()) return;
   driver().drainStream(stream_);
   recentKernels_.clear();
 }
 
-bool CudaQueue::isIdle() { return !isOpen() || driver().queryStream.isReady(stream_); }
+bool CudaQueue::isIdle() { return driver().queryStream.isReady(stream_); }
 
 }  // namespace rosehip::cuda

@@ -16,9 +16,6 @@ class CudaQueue final : public Queue, private StepSink {
   bool isIdle();
 
  private:
-  void open();
-  // A queue outlives a reset, though its stream does not.
-  bool isOpen() const { return epoch_.load(std::memory_order_acquire) == device_.epoch(); }
   void run(const Command& command);
 
   void take(const KernelStep& step) override;
@@ -29,9 +26,6 @@ class CudaQueue final : public Queue, private StepSink {
 
   const Devices& devices_;
   Device& device_;
-  const int priority_;
-  const std::vector<uint32_t> cuMask_;
-  std::atomic<uint64_t> epoch_ = 0;
   std::shared_ptr<Partition> partition_;
   api::Stream stream_ = nullptr;
   RecentKernels recentKernels_;

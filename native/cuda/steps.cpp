@@ -170,7 +170,7 @@ void translate(const Command& command, Device& device, StepSink& sink) {
     case Op::kWaitValue:
       return translateWait(static_cast<const ValueCommand&>(command), device, sink);
     default:
-      throw EngineError(kHipNotSupported, "the CUDA engine cannot run command " + std::to_string(int(command.op)));
+      throw EngineError(hipErrorNotSupported, "the CUDA engine cannot run command " + std::to_string(int(command.op)));
   }
 }
 

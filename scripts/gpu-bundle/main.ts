@@ -24,9 +24,10 @@ async function listSuites(filters: string[]): Promise<Suite[]> {
     .map((line) => JSON.parse(line));
 }
 
-/** A suite that chooses devices, a CPU mode or wave 64 is about the CPU. */
+/** A suite that chooses devices, a CPU mode or wave 64 is about the CPU. One that uses hiprtc needs the compiler. */
 function suitsGpu({ options: { env = {}, flags = [] } }: Suite): boolean {
-  return !Object.keys(env).some((name) => name.startsWith("ROSEHIP_")) && !flags.some((flag) => /--rosehip-|gfx9/.test(flag));
+  const setsRuntime = Object.keys(env).some((name) => name.startsWith("ROSEHIP_"));
+  return !setsRuntime && !flags.some((flag) => /--rosehip-|gfx9|-lhiprtc/.test(flag));
 }
 
 async function writeTests(folder: string, filters: string[]): Promise<void> {

@@ -19,7 +19,7 @@ describe.skipIf(!header)("against the toolkit's cuda.h", () => {
   test("every entry point that we bind exists", () => {
     const declared = new Set(readFileSync(header!, "utf8").match(/\bcu[A-Z]\w+/g));
     const bound = readFileSync(join(root, "native/cuda/driver.h"), "utf8").match(/(?<=")cu\w+/g)!;
-    expect(bound.length).toBeGreaterThan(90);
+    expect(bound.length).toBeGreaterThan(80);
     expect(bound.filter((name) => !declared.has(name))).toEqual([]);
   });
 });

@@ -3,12 +3,14 @@ import type { KernelInfo } from "../../api/code-object.ts";
 import { runPasses, type IrModule } from "../llvm/index.ts";
 import { lowerAtomics } from "./atomics.ts";
 import type { PtxOptions, PtxPass } from "./job.ts";
+import { joinTests } from "./join-tests.ts";
 import { declareKernels } from "./kernels.ts";
 import { moveLargeSharedMemory } from "./large-shared.ts";
 import { keepOnlyLines } from "./line-info.ts";
 import { adoptTarget, createMachine, emitPtx } from "./machine.ts";
 import { finishOptimizing, resolveAddressSpaces, simplify } from "./optimize.ts";
 import { applyPeepholes } from "./peepholes.ts";
+import { prefetchStrides } from "./prefetch.ts";
 import { linkSupport } from "./support-library.ts";
 import { lowerTextures } from "./textures.ts";
 import { unrollLoops } from "./unroll.ts";
@@ -25,11 +27,13 @@ const ptxPasses: readonly PtxPass[] = [
   simplify,
   unrollLoops,
   finishOptimizing,
+  joinTests, // After the last instcombine, which would sink what this hoists.
   applyPeepholes,
   lowerTextures, // After inlining, which makes their geometry a constant.
   replaceUnselectable, // After optimising, which may make such operations, and drops the CPU's own.
   moveLargeSharedMemory,
   resolveAddressSpaces,
+  prefetchStrides,
   lowerAtomics, // Last, since inline PTX hides from the optimiser what memory it touches.
 ];
 

@@ -2,6 +2,7 @@
 import { Instruction, type Block, type Func, type Value } from "../llvm/index.ts";
 
 export interface InnerLoop {
+  readonly header: Block;
   /** The branch that closes the loop, and carries its hints. */
   readonly latch: Instruction;
   readonly instructions: readonly Instruction[];
@@ -71,6 +72,7 @@ export function innerLoops(func: Func): InnerLoop[] {
     if (!blocks) return [];
     const leavesEarly = [...blocks].some((block) => block !== latch.block && block.successors.some((next) => !blocks.has(next)));
     const { isCounted, trips } = countOf(latch, header);
-    return { latch, instructions: [...blocks].flatMap((block) => block.instructions), isCounted: isCounted && !leavesEarly, trips };
+    const instructions = [...blocks].flatMap((block) => block.instructions);
+    return { header, latch, instructions, isCounted: isCounted && !leavesEarly, trips };
   });
 }

@@ -14,7 +14,7 @@ export const simplify: PtxPass = {
 export const finishOptimizing: PtxPass = {
   name: "finishOptimizing",
   run(module, { machine }) {
-    const passes = "lower-constant-intrinsics,infer-alignment,alignment-from-assumptions,div-rem-pairs,simplifycfg";
+    const passes = "lower-constant-intrinsics,infer-alignment,alignment-from-assumptions,div-rem-pairs";
     runPipeline(module, `function(${passes}),globaldce,constmerge`, { machine });
   },
 };

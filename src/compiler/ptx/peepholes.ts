@@ -1,5 +1,5 @@
 /** Small rewrites after optimising, each of which saves instructions on the GPU. */
-import { Builder, Type, types, zeroOf, type Block, type Instruction } from "../llvm/index.ts";
+import { Builder, fastMath, Instruction, Type, types, zeroOf, type Block, type Value } from "../llvm/index.ts";
 import type { PtxPass } from "./job.ts";
 
 const vectorBytes = 16;
@@ -26,12 +26,41 @@ function moveAsVectors(call: Instruction, copies: boolean): void {
   call.erase();
 }
 
+/** The hardware converts fastest to 32 bits, and AMD's results for numbers out of range come from there too. */
+function convertThroughWord(conversion: Instruction): void {
+  const { opcode, type } = conversion;
+  if (type.kind !== "integer" || type.bits >= 32) return;
+  const builder = new Builder().before(conversion);
+  const word = builder.cast(opcode, conversion.operand(0), types.i32);
+  conversion.replaceWith(builder.resize(word, type));
+}
+
+/** The back end fuses a product with a sum only within one block. */
+function fuseAcrossBlocks(sum: Instruction): void {
+  const mayFuse = (value: Value): value is Instruction =>
+    value instanceof Instruction && (value.fastMathFlags & fastMath.contract) !== 0;
+  const products = sum.operands.filter((operand) => operand.opcode === "fmul").filter(mayFuse);
+  if (products.length === 0 || !mayFuse(sum) || products.some(({ block }) => block === sum.block)) return;
+  const { predecessors } = sum.block;
+  const product = products.find(({ block }) => predecessors.length === 1 && block === predecessors[0]);
+  if (!product) return;
+
+  const builder = new Builder().before(sum);
+  const position = sum.operands.indexOf(product);
+  const signed = (value: Value, at: number): Value => (sum.opcode === "fsub" && at === 1 ? builder.fneg(value) : value);
+  const terms = [signed(product.operand(0), position), product.operand(1), signed(sum.operand(1 - position), 1 - position)];
+  sum.replaceWith(builder.intrinsic("llvm.fma", [sum.type], terms));
+}
+
 function rewrite(block: Block): void {
   // Lanes that enter a block together stay together, and each new mask would cost a test for divergence.
   let activeLanes: Instruction | undefined;
   for (const instruction of block.instructions) {
+    const { opcode } = instruction;
     const intrinsic = instruction.callee?.intrinsic;
-    if (intrinsic === "llvm.memcpy" || intrinsic === "llvm.memmove") moveAsVectors(instruction, true);
+    if (opcode === "fptoui" || opcode === "fptosi") convertThroughWord(instruction);
+    else if (opcode === "fadd" || opcode === "fsub") fuseAcrossBlocks(instruction);
+    else if (intrinsic === "llvm.memcpy" || intrinsic === "llvm.memmove") moveAsVectors(instruction, true);
     else if (intrinsic === "llvm.memset") moveAsVectors(instruction, false);
     else if (intrinsic === "llvm.nvvm.activemask" && activeLanes) instruction.replaceWith(activeLanes);
     else if (intrinsic === "llvm.nvvm.activemask") activeLanes = instruction;

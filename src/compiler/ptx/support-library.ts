@@ -1,6 +1,7 @@
 /**
  * Links in support/, which holds the primitives and the hardware's math. Its `__rosehip_ptx_a_b` replaces
- * the primitive `__rosehip_a_b`, the intrinsic `a.b` and the library function `__a_b`.
+ * the primitive `__rosehip_a_b`, the intrinsic `a.b` and the library function `__a_b`. Its
+ * `__rosehip_ptx_quick_a_b` does so outside the math library, whose own accuracy rests on the original.
  */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,10 +20,14 @@ function stemOf(func: Func): string | undefined {
 
 function redirectCalls(module: IrModule, func: Func, library: IrModule): void {
   const stem = stemOf(func);
-  const replacement = stem === undefined ? undefined : library.findFunction(prefix + stem);
+  if (stem === undefined) return;
+  const [anywhere, inProgram] = [stem, `quick_${stem}`].map((name) => library.findFunction(prefix + name));
+  const replacement = anywhere ?? inProgram;
   if (!replacement) return;
   const declared = module.declare(replacement.name, replacement.valueType);
-  for (const call of func.calls) call.setOperand(call.operandCount - 1, declared);
+  for (const call of func.calls) {
+    if (anywhere || !stemOf(call.block.parent)) call.setOperand(call.operandCount - 1, declared);
+  }
 }
 
 export const linkSupport: PtxPass = {

@@ -69,10 +69,9 @@ export const unrollLoops: PtxPass = {
   name: "unrollLoops",
   run(module, { machine }) {
     runPipeline(module, "function(loop(loop-rotate),loop-mssa(licm))", { machine });
-    for (let level = 0; level < deepestNest && addHints(module, fullHints); level++) {
-      runPipeline(module, `function(${unrollHinted},${simplify})`, { machine });
-    }
+    const unroll = (): void => runPipeline(module, `function(${unrollHinted},${simplify},loop-mssa(licm))`, { machine });
+    for (let level = 0; level < deepestNest && addHints(module, fullHints); level++) unroll();
     addHints(module, partialHints);
-    runPipeline(module, `function(${unrollHinted},${simplify},loop-mssa(licm))`, { machine });
+    unroll();
   },
 };
