@@ -15,6 +15,9 @@
 
 #include <hip/generated/hip_runtime_api.h>
 
+// It has no name, so that programs can compare these with a hipError_t and get no warning.
+enum { HIP_SUCCESS, HIP_ERROR_INVALID_VALUE, HIP_ERROR_NOT_INITIALIZED, HIP_ERROR_LAUNCH_OUT_OF_RESOURCES };
+
 typedef struct _hipGraphicsResource hipGraphicsResource;
 
 #define hipKernelNodeAttrID hipLaunchAttributeID

@@ -3,7 +3,7 @@ import { bytesFor, DeviceArray, HostArray, type SharedArray, type SharedHostArra
 import { compile, type CompileOptions } from "./compile.ts";
 import { check, describe, requireInteger } from "./error.ts";
 import { DeviceEvent, type SharedEvent } from "./event.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { Kernel } from "./kernel.ts";
 import { allocateForHost, Allocation } from "./memory.ts";
 import { outInteger, outPointer } from "./outputs.ts";

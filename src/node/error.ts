@@ -1,5 +1,5 @@
 import { errorCodes, type ErrorName } from "../api/errors.ts";
-import { hipGetErrorName, rosehipGetLastErrorReason } from "./generated/functions.ts";
+import { hipGetErrorName, rosehipGetLastErrorReason } from "./calls.ts";
 
 /** A failure of the runtime, of a kernel or of a compilation. */
 export class HipError extends Error {

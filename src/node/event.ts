@@ -1,6 +1,6 @@
 import * as constants from "../api/generated/constants.ts";
 import { check } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { Claim, Resource } from "./lifetime.ts";
 import { outFloat } from "./outputs.ts";
 import type { Recording } from "./recording.ts";

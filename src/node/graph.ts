@@ -1,5 +1,5 @@
 import { check } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { Claim, Resource } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
 import type { Recording } from "./recording.ts";

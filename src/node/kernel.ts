@@ -3,7 +3,7 @@ import { requireArray, type DeviceArray } from "./array.ts";
 import { writerFor } from "./codec.ts";
 import type { Compiled } from "./compile.ts";
 import { check, HipError, requireInteger } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { Claim, Resource } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
 import type { Site } from "./site.ts";

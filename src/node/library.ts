@@ -3,7 +3,7 @@ import { join } from "node:path";
 import koffi, { type LibraryHandle, type TypeObject } from "koffi";
 import { functions, rtcFunctions } from "../api/functions/index.ts";
 import { typeOf, type CType, type RecordType, type Scalar } from "../api/layout.ts";
-import type { HandleKind, Param } from "../api/schema.ts";
+import type { ApiFunction, HandleKind, Param } from "../api/schema.ts";
 import { root } from "../root.ts";
 
 /** An address. */
@@ -82,12 +82,21 @@ function paramType({ type, direction }: Param): TypeObject | string | ReturnType
   return direction === "in" ? pointer : koffi[direction](pointer);
 }
 
+const loaders = new Map<unknown, () => unknown>();
+
 export function bind<Signature>(name: string): Signature {
   let bound: ((...args: unknown[]) => unknown) | undefined;
   const load = () => {
-    const entry = [...functions, ...rtcFunctions].find((candidate) => candidate.name === name)!;
+    const named = (entry: ApiFunction) => entry.name === name;
+    const entry = functions.find(named) ?? rtcFunctions.find(named)!;
     const from = library(entry.header === "hiprtc.h" ? "libhiprtc.so.6" : undefined);
-    return from.func(entry.symbol ?? name, valueType(entry.returns), entry.params.map(paramType));
+    return (bound ??= from.func(entry.symbol ?? name, valueType(entry.returns), entry.params.map(paramType)));
   };
-  return ((...args: unknown[]) => (bound ??= load())(...args)) as Signature;
+  const call = (...args: unknown[]) => (bound ?? load())(...args);
+  loaders.set(call, load);
+  return call as Signature;
+}
+
+export function bindNow(calls: readonly unknown[]): void {
+  for (const call of calls) loaders.get(call)!();
 }

@@ -1,6 +1,5 @@
 /** When a HIP object is destroyed: once no wrapper, graph, queued work or other thread needs it. */
 import { HipError } from "./error.ts";
-import { noteCollection } from "./pressure.ts";
 import { support, type Destructor } from "./support.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -75,15 +74,7 @@ export class Claim {
   }
 }
 
-const forgotten = new FinalizationRegistry<Claim>((claim) => {
-  claim.release();
-  noteCollection();
-});
-
-/** Drops a hold of the claim when `holder` is collected. */
-export function releaseOnCollection(holder: object, claim: Claim): void {
-  forgotten.register(holder, claim, holder);
-}
+const forgotten = new FinalizationRegistry<Claim>((claim) => claim.release());
 
 /** Something of a device's that is released by `dispose()`, by `using`, or else by the garbage collector. */
 export abstract class Resource implements Disposable {
@@ -92,7 +83,7 @@ export abstract class Resource implements Disposable {
   /** @internal */
   constructor(claim: Claim) {
     this.#claim = claim;
-    releaseOnCollection(this, claim);
+    forgotten.register(this, claim, this);
   }
 
   get isDisposed(): boolean {

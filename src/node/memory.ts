@@ -1,11 +1,9 @@
 /** The allocations behind arrays, and the pinned memory that copies pass through. */
-import koffi from "koffi";
 import * as constants from "../api/generated/constants.ts";
 import { requireHostSize } from "./codec.ts";
-import * as hip from "./generated/functions.ts";
-import { Claim, releaseOnCollection, Resource, type Disposal } from "./lifetime.ts";
+import * as hip from "./calls.ts";
+import { Claim, Resource, type Disposal } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
-import { noteHeldBytes } from "./pressure.ts";
 import { siteOf, type Site } from "./site.ts";
 import { support } from "./support.ts";
 import type { Timeline } from "./timeline.ts";
@@ -28,7 +26,7 @@ function destructorOf(memory: MemoryKind): "hipFree" | "hipHostFree" {
 
 /** Errors are dropped, as there are none but an earlier fault, which every wait reports. */
 function disposalOf({ memory, deviceId, start, bytes }: Extent): Disposal {
-  const leave = () => noteHeldBytes(-bytes);
+  const leave = () => support().buffers.addExternalBytes(-bytes);
   if (memory !== "device") return { leave, destroy: () => support().destroyInBackground(destructorOf(memory), start) };
   return {
     leave,
@@ -37,6 +35,9 @@ function disposalOf({ memory, deviceId, start, bytes }: Extent): Disposal {
       timeline.isOpen && !timeline.isShared && !timeline.recording && hip.hipFreeAsync(start, timeline.handle) === 0,
   };
 }
+
+/** A typed array keeps its allocation from being collected. */
+const allocationsByBuffer = new WeakMap<ArrayBuffer, Allocation>();
 
 /** What an array and its views share. */
 export class Allocation extends Resource {
@@ -50,20 +51,19 @@ export class Allocation extends Resource {
     const disposal = disposalOf(extent);
     super(sharedId ? Claim.ownToo(sharedId, disposal) : Claim.own(destructorOf(extent.memory), extent.start, disposal));
     this.site = siteOf(extent.deviceId);
-    noteHeldBytes(extent.bytes);
+    support().buffers.addExternalBytes(extent.bytes);
   }
 
-  /** The memory itself. It cannot be taken away again, so it stays until the buffer is collected. */
+  /** The memory itself, for the host. */
   get buffer(): ArrayBuffer {
-    const { claim, extent } = this;
     if (this.shown) return this.shown;
-    this.shown = koffi.view(extent.start, extent.bytes);
-    claim.hold();
-    releaseOnCollection(this.shown, claim);
+    this.shown = support().buffers.view(Number(this.extent.start), this.extent.bytes);
+    allocationsByBuffer.set(this.shown, this);
     return this.shown;
   }
 
   override dispose(): void {
+    if (this.shown) support().buffers.detach(this.shown);
     this.shown = undefined;
     super.dispose();
   }

@@ -1,6 +1,6 @@
 import * as constants from "../api/generated/constants.ts";
 import { check } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { outInteger, outPointer } from "./outputs.ts";
 import { support } from "./support.ts";
 
@@ -12,6 +12,7 @@ export class Site {
   private readonly spareEvents: bigint[] = [];
 
   constructor(readonly id: number) {
+    support();
     this.pool = outPointer((out) => hip.hipDeviceGetDefaultMemPool(out, id));
     // Else each wait would give the pool's free memory back to the system.
     check(hip.hipMemPoolSetAttribute(this.pool, constants.hipMemPoolAttrReleaseThreshold, BigInt64Array.of(-1n)));

@@ -2,10 +2,9 @@
  * Copies pass through pinned memory, never through a program's own buffer. That may be changed,
  * detached or freed with its worker while a copy is queued, and a copy from it would block.
  */
-import koffi from "koffi";
 import { hipHostMallocPortable } from "../api/generated/constants.ts";
 import { requireHostSize } from "./codec.ts";
-import { hipHostMalloc } from "./generated/functions.ts";
+import { hipHostMalloc } from "./calls.ts";
 import { Claim } from "./lifetime.ts";
 import { outPointer } from "./outputs.ts";
 import { support } from "./support.ts";
@@ -40,7 +39,11 @@ function takeBlock(size: number): Block {
     return spare;
   }
   const address = outPointer((out) => hipHostMalloc(out, size, hipHostMallocPortable));
-  return { id: support().own("hipHostFree", address), address, memory: new Uint8Array(koffi.view(address, size)) };
+  return {
+    id: support().own("hipHostFree", address),
+    address,
+    memory: new Uint8Array(support().buffers.view(Number(address), size)),
+  };
 }
 
 function freeBlock({ id, address }: Block): void {

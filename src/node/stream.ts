@@ -3,7 +3,7 @@ import { bytesFor, DeviceArray, requireArray } from "./array.ts";
 import { toBytes, type Elements } from "./codec.ts";
 import { check, describe, HipError } from "./error.ts";
 import { DeviceEvent } from "./event.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { abandonCapture, finishCapture, Graph } from "./graph.ts";
 import { Kernel, type Arguments, type LaunchConfig } from "./kernel.ts";
 import { Claim, Resource } from "./lifetime.ts";

@@ -1,7 +1,10 @@
 /** native/node/, bound for this thread on first use. */
 import { Socket } from "node:net";
+import { join } from "node:path";
+import { root } from "../root.ts";
+import * as calls from "./calls.ts";
 import { HipError } from "./error.ts";
-import { addressOf, library } from "./library.ts";
+import { addressOf, bindNow, library } from "./library.ts";
 
 const path = "rosehip/libnode-support.so";
 const letterBytes = 8;
@@ -9,10 +12,33 @@ const letterBytes = 8;
 /** `resume` lets a paused stream go on. */
 export type Listener = (resume: () => void) => void;
 
-export type Destructor =
-  "hipFree" | "hipHostFree" | "hipStreamDestroy" | "hipEventDestroy" | "hipModuleUnload" | "hipGraphExecDestroy";
+const destructorNames = [
+  "hipFree",
+  "hipHostFree",
+  "hipStreamDestroy",
+  "hipEventDestroy",
+  "hipModuleUnload",
+  "hipGraphExecDestroy",
+] as const;
+
+export type Destructor = (typeof destructorNames)[number];
+
+interface Buffers {
+  view(address: number, bytes: number): ArrayBuffer;
+  /** Leaves the buffer, and each typed array over it, empty. */
+  detach(buffer: ArrayBuffer): void;
+  /** Tells the garbage collector what small objects hold on to, so that it runs in time. */
+  addExternalBytes(change: number): void;
+}
+
+function loadBuffers(): Buffers {
+  const addon = { exports: {} };
+  process.dlopen(addon, join(root, "lib", path));
+  return addon.exports as Buffers;
+}
 
 class Support {
+  readonly buffers = loadBuffers();
   /** A host function that tells a listener that its stream got this far. It may be lost if very many wait at once. */
   readonly ring = addressOf("rosehipRing", path);
   /** A host function that calls a listener, and holds its stream until that resumes it. */
@@ -27,10 +53,11 @@ class Support {
   };
   private readonly owner: number;
   private readonly listeners = new Map<number, Listener>();
-  private readonly destructors: Partial<Record<Destructor, bigint>> = {};
+  private readonly destructors = new Map(destructorNames.map((name) => [name, addressOf(name)]));
   private lastSubject = 0;
 
   constructor() {
+    bindNow(Object.values(calls));
     const owner = new Uint32Array(1);
     const fd = this.native.open(owner);
     if (fd < 0) throw new HipError("hipErrorOperatingSystem", "cannot open a pipe: too many files are open");
@@ -53,7 +80,7 @@ class Support {
 
   /** Makes this thread the owner of an object, which is destroyed if the thread ends first. Gives its id. */
   own(destructor: Destructor, object: bigint): number {
-    return this.native.own(this.owner, this.addressOf(destructor), object);
+    return this.native.own(this.owner, this.destructors.get(destructor), object);
   }
 
   /** False if the object is gone. */
@@ -68,11 +95,7 @@ class Support {
 
   /** For a destructor that waits for the device, which the event loop must never do. */
   destroyInBackground(destructor: Destructor, object: bigint): void {
-    this.native.releaseLater(this.addressOf(destructor), object);
-  }
-
-  private addressOf(destructor: Destructor): bigint {
-    return (this.destructors[destructor] ??= addressOf(destructor));
+    this.native.releaseLater(this.destructors.get(destructor), object);
   }
 
   private deliver(letters: Buffer): void {

@@ -5,7 +5,7 @@
  */
 import * as constants from "../api/generated/constants.ts";
 import { check, errorFor, HipError } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import type { Claim } from "./lifetime.ts";
 import { outInteger, outPointer } from "./outputs.ts";
 import type { Recording } from "./recording.ts";

@@ -3,7 +3,7 @@ import { hipMemcpyDefault } from "../api/generated/constants.ts";
 import { requireArray, type DeviceArray } from "./array.ts";
 import { bytesOf, hostView, toBytes } from "./codec.ts";
 import { check } from "./error.ts";
-import * as hip from "./generated/functions.ts";
+import * as hip from "./calls.ts";
 import { stage } from "./staging.ts";
 import { waitFor, type Timeline, type WaitOptions } from "./timeline.ts";
 

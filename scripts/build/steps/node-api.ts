@@ -10,7 +10,7 @@ const entryPoints = ["src/node/index.ts", "src/node/hip.ts"];
 async function linkSupport(): Promise<void> {
   const objects = await Promise.all(filesUnder("native/node", /\.cpp$/).map((source) => compileNative(source)));
   // Streams may still call it after the worker that loaded it has ended.
-  const flags = ["-shared", "-fuse-ld=lld", "-pthread", "-Wl,-znodelete,-zdefs"];
+  const flags = ["-shared", "-fuse-ld=lld", "-pthread", "-Wl,-znodelete"];
   await command("lib/rosehip/libnode-support.so", objects, [cxx, ...flags, ...objects]);
 }
 

@@ -74,10 +74,10 @@ export async function hostArraysNeedNoCopy() {
     stream.launch(add, one, array.subarray(1), 5);
     await stream.synchronize();
     assert.equal(array.subarray(1).data[0], 7);
+    assert.deepEqual([...data], [1, 7]);
     array.dispose();
     assert.throws(() => array.data, /disposed/);
-    await stream.synchronize();
-    assert.deepEqual([...data], [1, 7]);
+    assert.equal(data.length, 0);
   }
 }
 

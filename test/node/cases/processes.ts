@@ -1,8 +1,10 @@
 // Cases that need a process of their own.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parentPort } from "node:worker_threads";
 import { i32, ptr, u8 } from "rosehip";
-import { compileAdd, one, openStream } from "./support.ts";
+import { compileAdd, one, openStream, startWorker, until } from "./support.ts";
 
 export async function aFaultRejectsTheWait() {
   const { device, stream } = await openStream();
@@ -20,6 +22,31 @@ export async function pendingWorkKeepsTheProcessAlive() {
   for (let launch = 0; launch < 20000; launch++) stream.launch(add, one, sum, 1);
   process.exitCode = 1;
   stream.addCallback(() => (process.exitCode = sum.data[0] === 20000 ? 0 : 2));
+}
+
+export async function workersMayBeTerminatedAtAnyPoint() {
+  const { device } = await openStream();
+  for (let round = 0; round < 8; round++) {
+    const worker = startWorker("busyWorker", undefined);
+    await once(worker, "message");
+    await sleep(round);
+    await worker.terminate();
+  }
+  await until(() => device.memoryUsage().inUse < 1 << 20);
+}
+
+export async function busyWorker(_: unknown) {
+  const { device, stream } = await openStream();
+  using kept = stream.alloc(u8, 1 << 20);
+  stream.fill(kept, 1);
+  parentPort!.postMessage("started");
+  for (let round = 0; ; round++) {
+    using array = stream.upload(u8, new Uint8Array(1000));
+    using pinned = device.allocPinned(u8, 10);
+    pinned.data[0] = 1;
+    stream.addCallback(() => {});
+    if (round % 20 === 0) await stream.read(array);
+  }
 }
 
 export async function forgottenArraysAreFreedOnCollection() {
