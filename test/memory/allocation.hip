@@ -98,6 +98,7 @@ CASE(advice_holds_for_whole_pages) {
   constexpr size_t page = 4096;
   char* block;
   HIP_OK(hipMallocManaged(&block, 4 * page));
+  CHECK_EQ(hipMemAdvise(deviceArray<char>(page), page, hipMemAdviseSetReadMostly, 0), hipErrorInvalidValue);
   HIP_OK(hipMemAdvise(block + page + 1, page, hipMemAdviseSetReadMostly, 0));
   CHECK_EQ(rangeAttribute(hipMemRangeAttributeReadMostly, block + page, 2 * page), 1);
   CHECK_EQ(rangeAttribute(hipMemRangeAttributeReadMostly, block, 2 * page), 0);
@@ -125,6 +126,15 @@ CASE(cpu_counts_memory_and_a_reset_returns_it) {
   CHECK_EQ(hipFree(block), hipErrorInvalidValue);
   CHECK_EQ(hipFree(pooled), hipErrorInvalidValue);
   CHECK_EQ(hipFreeArray(array), hipErrorContextIsDestroyed);
+}
+
+CASE(cpu_starts_host_and_managed_memory_on_a_page) {
+  for (size_t size : {1, 5000, 3 << 20}) {
+    void *pinned, *managed;
+    HIP_OK(hipHostMalloc(&pinned, size));
+    HIP_OK(hipMallocManaged(&managed, size));
+    CHECK_EQ((reinterpret_cast<uintptr_t>(pinned) | reinterpret_cast<uintptr_t>(managed)) % 4096, 0);
+  }
 }
 
 CASE(cpu_starts_equal_arrays_in_different_cache_sets) {

@@ -38,6 +38,21 @@ CASE(only_the_freeing_stream_reuses_a_pending_block) {
   CHECK_EQ(take(pool, first, kBlock - 100), block);
 }
 
+CASE(a_stream_reuses_a_block_freed_before_the_event_it_waited_for) {
+  const hipMemPool_t pool = newPool();
+  const hipStream_t first = newStream(), second = newStream();
+  char *early = take(pool, first), *late = take(pool, first);
+  hipEvent_t between;
+  HIP_OK(hipEventCreate(&between));
+  Gate gate(first);
+  HIP_OK(hipFreeAsync(early, first));
+  HIP_OK(hipEventRecord(between, first));
+  HIP_OK(hipFreeAsync(late, first));
+  HIP_OK(hipStreamWaitEvent(second, between));
+  CHECK_EQ(take(pool, second), early);
+  CHECK(take(pool, second) != late);
+}
+
 CASE(a_pool_shrinks_to_its_threshold_at_a_wait) {
   const hipMemPool_t pool = newPool();
   const hipStream_t stream = newStream();

@@ -152,6 +152,11 @@ CASE(chooses_and_blends_mipmap_levels) {
   expectReads<float>({0, 5, 10, 15, 20, 20}, [=](int i) { return tex2DLod<float>(blended, 0.5f, 0.5f, i / 2.0f); });
   const auto byGradient = [=](int i) { return tex2DGrad<float>(blended, 0.5f, 0.5f, {(1 << i) / 4.0f, 0}, {0, 0}); };
   expectReads<float>({0, 10, 20}, byGradient, 0.5);
+
+  HIP_OK(hipFreeMipmappedArray(mipmap));
+  CHECK_EQ(hipFreeMipmappedArray(mipmap), hipErrorContextIsDestroyed);
+  hipArray_t level;
+  CHECK_EQ(hipGetMipmappedArrayLevel(&level, mipmap, 0), hipErrorInvalidHandle);
 }
 
 texture<float, hipTextureType2D> picture;

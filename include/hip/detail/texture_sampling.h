@@ -106,16 +106,29 @@ __ROSEHIP_DEVICE int repeat(int mode, int index, int size) {
 // The texels around a point in one level, along its first `Axes` axes.
 template <int Axes> struct Footprint {
   const Texture& texture;
-  const Level& level;
   const char* layerData;
-  Position position[Axes];
+  // Along each axis, for a texel and the next.
+  unsigned long long offset[Axes][2];
+  bool isOutside[Axes][2];
+  float nextWeight[Axes];
 
   __ROSEHIP_DEVICE Footprint(const Texture& texture, const Level& level, const Point& point, bool isLinear)
-      : texture(texture), level(level), layerData(level.data) {
+      : texture(texture), layerData(level.data) {
     if (Axes < 3) layerData += clamp(point.layer, level.size[2] - 1) * level.slicePitch;
 #pragma unroll
     for (int axis = 0; axis < Axes; axis++) {
-      position[axis] = locate(texture, texture.addressMode[axis], point.at[axis], level.size[axis], isLinear);
+      const int mode = texture.addressMode[axis], size = level.size[axis];
+      const unsigned long long stride = axis == 0 ? level.texelBytes : axis == 1 ? level.rowPitch : level.slicePitch;
+      const Position position = locate(texture, mode, point.at[axis], size, isLinear);
+      nextWeight[axis] = position.nextWeight;
+#pragma unroll
+      for (int step = 0; step < 2; step++) {
+        const int index = repeat(mode, position.index + step, size);
+        const unsigned inside = clamp(index, size - 1);
+        isOutside[axis][step] = mode == hipAddressModeBorder && static_cast<int>(inside) != index;
+        // Only a slice can be over 4 GiB, and a narrow product is far cheaper in vector code.
+        offset[axis][step] = inside * (axis < 2 ? stride & 0xffffffff : stride);
+      }
     }
   }
 
@@ -124,7 +137,7 @@ template <int Axes> struct Footprint {
     float product = 1;
 #pragma unroll
     for (int axis = 0; axis < Axes; axis++) {
-      product *= corner >> axis & 1 ? position[axis].nextWeight : 1 - position[axis].nextWeight;
+      product *= corner >> axis & 1 ? nextWeight[axis] : 1 - nextWeight[axis];
     }
     return product;
   }
@@ -134,11 +147,10 @@ template <int Axes> struct Footprint {
     bool isBorder = false;
 #pragma unroll
     for (int axis = 0; axis < Axes; axis++) {
-      const int mode = texture.addressMode[axis];
-      const int index = repeat(mode, position[axis].index + (corner >> axis & 1), level.size[axis]);
-      const int inside = clamp(index, level.size[axis] - 1);
-      isBorder |= mode == hipAddressModeBorder && inside != index;
-      texel += inside * (axis == 0 ? level.texelBytes : axis == 1 ? level.rowPitch : level.slicePitch);
+      const unsigned long long own = offset[axis][0], next = offset[axis][1];
+      const bool ownIsOutside = isOutside[axis][0], nextIsOutside = isOutside[axis][1];
+      texel += corner >> axis & 1 ? next : own;
+      isBorder |= corner >> axis & 1 ? nextIsOutside : ownIsOutside;
     }
     Words words = {};
 #pragma unroll
@@ -163,9 +175,8 @@ template <int Channels> __ROSEHIP_DEVICE void accumulate(Words& sum, const Words
 // Only floats are filtered.
 template <int Axes, int Channels, bool IsFloat>
 __ROSEHIP_DEVICE Words sampleLevel(const Texture& texture, const Level& level, const Point& point) {
-  const bool isLinear = IsFloat && texture.isLinear;
-  const Footprint<Axes> footprint(texture, level, point, isLinear);
-  if (!isLinear) return footprint.template read<Channels>(0);
+  if (!IsFloat || !texture.isLinear) return Footprint<Axes>(texture, level, point, false).template read<Channels>(0);
+  const Footprint<Axes> footprint(texture, level, point, true);
   Words sum = {};
 #pragma nounroll
   for (int corner = 0; corner < 1 << Axes; corner++) {

@@ -47,8 +47,8 @@ class CpuMemory final : public MemoryEngine {
   MemoryUsage usage(int device) override { return devices_[device].usage(); }
 
   uint64_t allocate(int device, Place place, uint64_t bytes) override {
-    // Programs hand pinned memory to direct I/O, which wants whole pages.
-    const auto take = [&] { return heap_.allocate(bytes, place == Place::kPinned); };
+    // Direct I/O on pinned memory, and advice on managed memory, go by whole pages.
+    const auto take = [&] { return heap_.allocate(bytes, place != Place::kDevice); };
     return noteSize(budgetOf(device, place).spend(bytes, take), bytes);
   }
 

@@ -33,7 +33,8 @@ function boxFill(
   if (pitch < rowBytes) throw invalidValue(`the pitch is ${pitch}, but a row has ${rowBytes} bytes`);
   if (ysize < box.y) throw invalidValue(`a slice has ${ysize} rows, not ${box.y}`);
   const slicePitch = pitch * ysize;
-  requireRoom(ctx, allocation, ptr, spanOf({ x: rowBytes, y: box.y, z: box.z }, pitch, slicePitch), "dst");
+  const unusedBits = 32 - 8 * elementBytes;
+  requireRoom(ctx, allocation, ptr, spanOf(box, pitch, slicePitch) - box.x + rowBytes, "dst");
   return {
     kind: "fill",
     address: ptr,
@@ -42,7 +43,7 @@ function boxFill(
     rowElements: box.x,
     rows: box.y,
     slices: box.z,
-    value: (value & (2 ** (8 * elementBytes) - 1)) >>> 0,
+    value: (value << unusedBits) >>> unusedBits,
     elementBytes,
   };
 }

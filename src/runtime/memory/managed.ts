@@ -74,7 +74,7 @@ const pageableAdvice = perRuntime(() => new Advice());
 const pageBytes = 4096;
 const mostListedDevices = 4096;
 
-/** Whole pages, counted from the allocation's start, as though that lay on a page as it does on a GPU. */
+/** Whole pages, counted from the allocation's start. */
 interface Pages {
   readonly allocation: Allocation | undefined;
   readonly advice: Advice;
@@ -127,6 +127,7 @@ export function hipMemAdvise(ctx: Context, ptr: Address, size: number, kind: num
   const ignoresDevice = kind === hipMemAdviseSetReadMostly || kind === hipMemAdviseUnsetReadMostly;
   const location = locationOf(ctx, ignoresDevice ? hipCpuDeviceId : device);
   const { allocation, advice, start, end } = pagesOf(ctx, ptr, size);
+  if (allocation?.place === Place.device) throw invalidValue(`${hex(ptr)} is device memory, which takes no advice`);
   const [values, value] = effectOf(advice, kind, device);
   values.set(start, end, value);
   if (allocation?.place === Place.managed) return ctx.engine.memory.advise(ptr, size, kind, location);

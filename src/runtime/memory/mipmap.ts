@@ -1,10 +1,11 @@
 /** Mipmapped arrays. Their struct is public, so the handle is the address of one. */
+import type { ErrorName } from "../../api/errors.ts";
 import type { Address } from "../caller-memory.ts";
 import { Place } from "../commands.ts";
 import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
 import type { Blocking } from "../engine.ts";
-import { hex, invalidValue, requirePointer } from "../error.ts";
+import { hex, HipError, invalidValue, requirePointer } from "../error.ts";
 import { hipExtent, hipMipmappedArray } from "../generated/structs.ts";
 import { perRuntime } from "../state.ts";
 import { roundUp } from "./allocations.ts";
@@ -39,10 +40,10 @@ export class Mipmap implements Resource {
   }
 }
 
-export function mipmapOf(ctx: Context, handle: Address): Mipmap {
+export function mipmapOf(ctx: Context, handle: Address, error: ErrorName = "hipErrorInvalidValue"): Mipmap {
   const mipmap = mipmapsByHandle(ctx).get(handle);
   if (mipmap) return mipmap;
-  throw invalidValue(handle === 0 ? "the mipmapped array is null" : `${hex(handle)} is no live mipmapped array`);
+  throw new HipError(error, handle === 0 ? "the mipmapped array is null" : `${hex(handle)} is no live mipmapped array`);
 }
 
 function levelShapes(shape: ArrayShape, count: number): ArrayShape[] {
@@ -117,7 +118,8 @@ export function hipMipmappedArrayCreate(ctx: Context, out: Address, descriptor: 
 
 export function hipFreeMipmappedArray(ctx: Context, handle: Address): Blocking {
   ctx.runtime.captures?.checkUnsafeCall(ctx);
-  const mipmap = mipmapOf(ctx, handle);
+  requirePointer(handle, "mipmappedArray");
+  const mipmap = mipmapOf(ctx, handle, "hipErrorContextIsDestroyed");
   mipmapsByHandle(ctx).delete(handle);
   return destroyResource(ctx, mipmap.device, mipmap);
 }
@@ -126,7 +128,7 @@ export const hipMipmappedArrayDestroy = hipFreeMipmappedArray;
 
 export function hipMipmappedArrayGetLevel(ctx: Context, out: Address, handle: Address, level: number): void {
   requirePointer(out, "levelArray");
-  const { levels } = mipmapOf(ctx, handle);
+  const { levels } = mipmapOf(ctx, handle, "hipErrorInvalidHandle");
   if (level >= levels.length) throw invalidValue(`there is no level ${level}, as there are ${levels.length} in all`);
   ctx.memory.writeU64(out, levels[level].handle);
 }

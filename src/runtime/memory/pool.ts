@@ -16,12 +16,15 @@ import { resourcesOf, type Resource } from "./lifetime.ts";
 interface Block {
   readonly start: Address;
   readonly size: number;
+  readonly sizeClass: number;
 }
 
 interface IdleBlock extends Block {
   /** Where the block was freed, and a fence after its last use. Both are absent if nothing is pending. */
   readonly stream?: Stream;
   readonly fence?: Fence;
+  /** The fence's number in its stream. */
+  readonly mark?: number;
 }
 
 export class PoolAllocation extends Allocation {
@@ -79,7 +82,7 @@ export class Pool implements Resource {
     const blocks = this.idleBySize.get(sizeClassOf(size));
     const index = blocks ? this.findSafe(ctx, blocks, stream, size) : -1;
     if (index < 0) return undefined;
-    const [block] = blocks!.splice(index, 1);
+    const block = index === blocks!.length - 1 ? blocks!.pop()! : blocks!.splice(index, 1)[0];
     if (block.fence) ctx.engine.releaseFence(block.fence);
     return this.lend(ctx, block, size);
   }
@@ -99,12 +102,12 @@ export class Pool implements Resource {
   /** With a stream, the block is in use until that stream's work so far is done. */
   takeBack(ctx: Context, allocation: PoolAllocation, stream?: Stream): Blocking | void {
     if (!this.busy.delete(allocation)) return;
-    const { start, size } = allocation.block;
+    const { start, size, sizeClass } = allocation.block;
     this.usedBytes -= allocation.size;
-    const block = { start, size, stream, fence: stream?.mark(ctx) };
-    const blocks = this.idleBySize.get(sizeClassOf(size));
+    const block = { start, size, sizeClass, stream, fence: stream?.mark(ctx), mark: stream?.markCount };
+    const blocks = this.idleBySize.get(sizeClass);
     if (blocks) blocks.push(block);
-    else this.idleBySize.set(sizeClassOf(size), [block]);
+    else this.idleBySize.set(sizeClass, [block]);
     if (this.reservedBytes > this.releaseThreshold) this.watchWaits(stream?.device ?? this.device);
     if (this.isDestroyed && !stream) return this.releaseIdle(ctx, 0);
   }
@@ -154,7 +157,8 @@ export class Pool implements Resource {
 
   /** A pool shrinks to its threshold when the program next waits for the device. */
   watchWaits(device: Device): void {
-    if (watchedPools(device).add(this).size === 1) device.waitHooks.add(shrinkPools(device));
+    const pools = watchedPools(device);
+    if (!pools.has(this) && pools.add(this).size === 1) device.waitHooks.add(shrinkPools(device));
   }
 
   get hasSurplus(): boolean {
@@ -167,7 +171,9 @@ export class Pool implements Resource {
     const depth = Math.min(searchDepth, blocks.length);
     for (let index = blocks.length - 1; index >= blocks.length - depth; index--) {
       const block = blocks[index];
-      if (block.size >= size && (block.stream === stream || !block.fence)) return index;
+      if (block.size < size) continue;
+      if (block.stream === stream || !block.fence) return index;
+      if (this.followsEvents && block.stream === stream.followed && block.mark! <= stream.followedMark) return index;
     }
     for (let index = 0; index < depth && this.reusesFinished; index++) {
       const block = blocks[index];
@@ -184,15 +190,15 @@ export class Pool implements Resource {
     const start = yield* ctx.engine.memory.allocate(this.device.index, Place.device, size);
     this.reservedBytes += size;
     this.reservedHigh = Math.max(this.reservedHigh, this.reservedBytes);
-    return { start, size };
+    return { start, size, sizeClass: sizeClassOf(size) };
   }
 
-  private lend(ctx: Context, { start, size }: Block, usedSize: number): Address {
-    const allocation = new PoolAllocation(this, { start, size }, usedSize);
+  private lend(ctx: Context, { start, size, sizeClass }: Block, usedSize: number): Address {
+    const allocation = new PoolAllocation(this, { start, size, sizeClass }, usedSize);
     enter(ctx, allocation);
     this.busy.add(allocation);
     this.usedBytes += usedSize;
-    this.usedHigh = Math.max(this.usedHigh, this.usedBytes);
+    if (this.usedBytes > this.usedHigh) this.usedHigh = this.usedBytes;
     return start;
   }
 }

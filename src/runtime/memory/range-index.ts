@@ -20,8 +20,8 @@ const levelRatio = 16;
  */
 export class RangeIndex<T extends Range> {
   private readonly byStart = new Map<Address, T>();
-  /** Only the levels that hold a range. */
-  private levels: Level<T>[] = [];
+  /** Only the levels that have held a range. */
+  private readonly levels: Level<T>[] = [];
 
   add(range: T): void {
     this.byStart.set(range.start, range);
@@ -36,14 +36,12 @@ export class RangeIndex<T extends Range> {
   /** The range must be in the index. */
   delete(range: T): void {
     if (this.byStart.get(range.start) === range) this.byStart.delete(range.start);
-    const level = this.levelFor(range);
-    const { cellBytes, cells } = level;
+    const { cellBytes, cells } = this.levelFor(range);
     for (let key = Math.floor(range.start / cellBytes); key * cellBytes < range.end; key++) {
       const cell = cells.get(key)!;
       if (cell.length === 1) cells.delete(key);
       else cell.splice(cell.lastIndexOf(range), 1);
     }
-    if (cells.size === 0) this.levels = this.levels.filter((other) => other !== level);
   }
 
   /** Where ranges overlap, one that starts at the address comes first. */
@@ -69,11 +67,13 @@ export class RangeIndex<T extends Range> {
   }
 
   private levelFor(range: T): Level<T> {
+    const size = range.end - range.start;
     let cellBytes = smallestCell;
-    while (cellBytes < range.end - range.start) cellBytes *= levelRatio;
-    for (const level of this.levels) if (level.cellBytes === cellBytes) return level;
+    while (cellBytes < size) cellBytes *= levelRatio;
+    const { levels } = this;
+    for (let index = 0; index < levels.length; index++) if (levels[index].cellBytes === cellBytes) return levels[index];
     const level = { cellBytes, cells: new Map<number, T[]>() };
-    this.levels.push(level);
+    levels.push(level);
     return level;
   }
 }

@@ -12,6 +12,7 @@ export class HipEvent {
   fence: Fence | undefined = undefined;
   /** The stream of the latest record. */
   recordedOn: Stream | undefined = undefined;
+  private recordedMark = 0;
   /** Set if the latest record was captured. */
   captured: CapturedPoint | undefined = undefined;
   isDestroyed = false;
@@ -32,12 +33,16 @@ export class HipEvent {
     if (this.fence) ctx.engine.releaseFence(this.fence);
     this.fence = fence;
     this.recordedOn = stream;
+    this.recordedMark = stream.markCount;
     this.captured = undefined;
   }
 
   /** Makes a stream that is not capturing wait for the latest record. */
   holdUp(ctx: Context, stream: Stream): void {
-    if (this.fence && this.recordedOn !== stream) stream.waitFor(ctx, this.fence);
+    if (!this.fence || this.recordedOn === stream) return;
+    stream.waitFor(ctx, this.fence);
+    stream.followed = this.recordedOn;
+    stream.followedMark = this.recordedMark;
   }
 
   isReached(ctx: Context): boolean {

@@ -35,6 +35,11 @@ export class Stream {
   isListed = false;
   /** The device's `nullEpoch` when this stream last waited for the null stream. */
   seenNullEpoch = 0;
+  /** Counts the fences of `mark`, which numbers points in the stream's work. */
+  markCount = 0;
+  /** The stream whose event this one last waited for, and that event's place in it. Pools reuse memory by these. */
+  followed: Stream | undefined = undefined;
+  followedMark = 0;
   /** Run when the stream is destroyed, after its work has finished. */
   readonly destroyHooks: ((ctx: Context) => void)[] = [];
   private readonly engine: Engine;
@@ -76,6 +81,7 @@ export class Stream {
   /** Gives a fence that follows the work so far, for the caller to release. The stream must not be capturing. */
   mark(ctx: Context, timed = false): Fence {
     this.beginWork(ctx);
+    this.markCount++;
     const fence = this.engine.createFence(this.device.index, timed);
     this.engine.enqueue(this.queue, { kind: "record", fence });
     return fence;
@@ -97,6 +103,7 @@ export class Stream {
     if (this.isDestroyed) return;
     this.capture?.leave(ctx, this);
     this.isDestroyed = true;
+    this.followed = undefined;
     ctx.handles.delete(this.handle);
     this.device.streams.delete(this);
     try {
