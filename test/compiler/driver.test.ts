@@ -44,6 +44,18 @@ test("builds both wave sizes, and ROSEHIP_WAVE chooses", async () => {
   expect(await p.output("a.out", { ROSEHIP_WAVE: "64" })).toBe("64\n");
 });
 
+test("kernels that are built by different processes share their variables", async () => {
+  const kernels = `
+    static __device__ int total;
+    __device__ const int steps[] = {1, 20, 300, 4000};
+    template <int N> __global__ void add(int i) { total += steps[N + i]; }`;
+  const launches = "add<0><<<1, 1>>>(0); add<1><<<1, 1>>>(0); add<2><<<1, 1>>>(0); add<3><<<1, 1>>>(0);";
+  const p = project({ "a.hip": printing("total", kernels).replace("compute<<<", `${launches} compute<<<`) });
+  const { stderr } = await p.hipcc("-parallel-jobs=3", "-Rpass=rosehip", "a.hip");
+  expect(stderr.match(/remark/g)).toHaveLength(5);
+  expect(await p.output()).toBe("4321\n");
+});
+
 test("builds C++11 with fast math and link-time optimisation", async () => {
   const p = project({ "a.hip": printing("__FAST_MATH__ * 1000 * expf(*out * 0 + 1.0f)") });
   await p.hipcc("-std=c++11", "-ffast-math", "-flto", "-c", "a.hip");

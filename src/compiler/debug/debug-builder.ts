@@ -1,4 +1,5 @@
 /** The part of LLVM's debug information that describes local variables. */
+import { pathOfDebugFile } from "../llvm/debug-paths.ts";
 import { bindLlvm, context, readText, type Ref } from "../llvm/ffi.ts";
 import { attachedMetadata } from "../llvm/global-metadata.ts";
 import { metadataKind, type Func, type Instruction, type IrModule, type Value, type Variable } from "../llvm/index.ts";
@@ -46,6 +47,7 @@ const c = bindLlvm({
   LLVMDIBuilderInsertDeclareRecordBefore: ["ref", "ref", "ref", "ref", "ref", "ref", "ref"],
   LLVMDIGlobalVariableExpressionGetVariable: ["ref", "ref"],
   LLVMDIScopeGetFile: ["ref", "ref"],
+  LLVMDIFileGetDirectory: ["ref", "ref", "out"],
   LLVMDIFileGetFilename: ["ref", "ref", "out"],
   LLVMMetadataAsValue: ["ref", "ref", "ref"],
   LLVMValueAsMetadata: ["ref", "ref"],
@@ -66,7 +68,12 @@ export interface DebugVariable {
 }
 
 export function fileOf(func: Func): string {
-  return readText((length) => c.LLVMDIFileGetFilename(c.LLVMDIScopeGetFile(func.subprogram), length));
+  const file = c.LLVMDIScopeGetFile(func.subprogram);
+  const directory = readText((length) => c.LLVMDIFileGetDirectory(file, length));
+  return pathOfDebugFile(
+    directory,
+    readText((length) => c.LLVMDIFileGetFilename(file, length)),
+  );
 }
 
 /** Takes a variable's description away from it, so that a debugger finds no second variable of that name. */

@@ -188,6 +188,11 @@ class Parser {
       case "--hip-link":
         result.linksRuntime = true;
         return true;
+      case "-parallel-jobs":
+      case "--offload-jobs":
+        if (!/^[1-9]\d*$/.test(value)) throw new CompileError(`'${flag.words[0]}' needs a positive number`);
+        result.device.jobs = Number(value);
+        return true;
       case "--check":
         result.device.check = true;
         return true;

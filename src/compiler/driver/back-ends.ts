@@ -2,7 +2,7 @@
 import type { KernelInfo } from "../../api/code-object.ts";
 import { requireTool, tools } from "../../tools.ts";
 import { compileForCpu } from "../cpu/index.ts";
-import type { Remark } from "../cpu/options.ts";
+import type { CpuCode, CpuOptions, Remark } from "../cpu/options.ts";
 import { showStateToDebuggers } from "../debug/index.ts";
 import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
@@ -13,9 +13,11 @@ import { joinModules, retarget } from "../retarget/index.ts";
 import type { BuildImages } from "./code-object-writer.ts";
 import type { DeviceBitcode } from "./device-code.ts";
 import type { DeviceOptions } from "./invocation.ts";
+import type { Scratch } from "./scratch.ts";
+import { buildShard, dealKernels, idleCores, keepKernels, shareVariables } from "./shards.ts";
 
 export interface BackEndOutput extends Omit<BuildImages, "cpu"> {
-  readonly cpuObject: Uint8Array;
+  readonly cpuObjects: readonly Uint8Array[];
   /** Warnings, and remarks if they were asked for. */
   readonly diagnostics: string;
 }
@@ -73,33 +75,60 @@ function buildPtx(
   }
 }
 
-export function runBackEnds({ architecture, modules, spares }: DeviceBitcode, options: DeviceOptions): BackEndOutput {
+/** Consumes `module`. The first shard is built here and now, and the others by processes that start first. */
+function buildCpu(
+  module: IrModule,
+  kernels: readonly KernelInfo[],
+  waveSize: 32 | 64,
+  options: DeviceOptions,
+  scratch: Scratch,
+): Promise<CpuCode[]> {
+  const { optimize, scalarOnly, cpu: level, verify } = options;
+  const cpuOptions: CpuOptions = { waveSize, optLevel: optimize ? 3 : 0, level, scalarOnly, verify };
+  if (options.debugInfo && !optimize) showStateToDebuggers(module);
+
+  const isWatched = options.dumpAfter.length + options.llvmOptions.length > 0;
+  const staysWhole = isWatched || !optimize || scalarOnly || options.check;
+  const [own, ...others] = dealKernels(module, kernels, staysWhole ? 1 : (options.jobs ?? idleCores()));
+  if (others.length > 0) shareVariables(module);
+  const elsewhere = Promise.all(others.map((group) => buildShard(module, group, cpuOptions, scratch)));
+  elsewhere.catch(() => {}); // If the first shard fails, its error is the one to show.
+  keepKernels(module, own);
+  const here = compileForCpu(module, own, { ...cpuOptions, ...passHooks(options) });
+  return elsewhere.then((codes) => [here, ...codes]);
+}
+
+export async function runBackEnds(
+  { architecture, modules, spares }: DeviceBitcode,
+  options: DeviceOptions,
+  scratch: Scratch,
+): Promise<BackEndOutput> {
   prepareLlvm(options);
   const { waveSize } = architecture;
-  const { unsafeMath, finiteMath, scalarOnly, cpu: level } = options;
-  const hooks = passHooks(options);
+  const { unsafeMath, finiteMath } = options;
   const joined = joinModules(modules, spares);
-  const { module, kernels, variables } = retarget(joined, { ...hooks, waveSize, unsafeMath, finiteMath });
+  const { module, kernels, variables } = retarget(joined, { ...passHooks(options), waveSize, unsafeMath, finiteMath });
   const places = findPlaces(module);
-  const describe = ({ kernel, mode, reason }: Remark): string =>
-    `${places.get(kernel) ?? "hipcc"}: remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
-
-  const optLevel = options.optimize ? 3 : 0;
   const gpu = options.ptx && waveSize === 32 ? buildPtx(module.clone(), kernels, options) : undefined;
-  if (options.debugInfo && optLevel === 0) showStateToDebuggers(module);
-  const cpu = compileForCpu(module, kernels, { ...hooks, waveSize, optLevel, level, scalarOnly });
-  for (const [kernel, bytes] of cpu.staticSharedBytes) {
+  const shards = await buildCpu(module, kernels, waveSize, options, scratch);
+
+  const sharedBytes = new Map(shards.flatMap((shard) => [...shard.staticSharedBytes]));
+  for (const [kernel, bytes] of sharedBytes) {
     if (bytes <= maxSharedBytes) continue;
     const message = `kernel '${demangle(kernel)}' has ${bytes} bytes of shared memory; the limit is ${maxSharedBytes}`;
     throw new CompileError(message, places.get(kernel));
   }
+  const remarks = new Map(shards.flatMap((shard) => shard.remarks).map((remark) => [remark.kernel, remark]));
+  const describe = ({ kernel, mode, reason }: Remark): string =>
+    `${places.get(kernel) ?? "hipcc"}: remark: ${demangle(kernel)}: ${mode} mode: ${reason} [-Rpass=rosehip]\n`;
+  const shown = options.remarks ? kernels.flatMap(({ name }) => remarks.get(name) ?? []) : [];
   return {
     arch: architecture.name,
     waveSize,
-    kernels: kernels.map((kernel) => ({ ...kernel, staticSharedBytes: cpu.staticSharedBytes.get(kernel.name) ?? 0 })),
+    kernels: kernels.map((kernel) => ({ ...kernel, staticSharedBytes: sharedBytes.get(kernel.name) ?? 0 })),
     variables,
-    cpuObject: cpu.object,
+    cpuObjects: shards.map((shard) => shard.object),
     ptx: gpu?.ptx,
-    diagnostics: (gpu?.warnings ?? "") + (options.remarks ? cpu.remarks.map(describe).join("") : ""),
+    diagnostics: (gpu?.warnings ?? "") + shown.map(describe).join(""),
   };
 }

@@ -14,13 +14,14 @@ export interface DeviceBitcode {
   readonly spares?: readonly Uint8Array[];
 }
 
-async function linkCpuImage(object: Uint8Array, scratch: Scratch): Promise<Buffer> {
+async function linkCpuImage(objects: readonly Uint8Array[], scratch: Scratch): Promise<Buffer> {
   const image = scratch.path("kernels.so");
   await runTool(findClang(), [
     ...["--driver-mode=gcc", "-shared", "-nostartfiles", "-static-libgcc", `--ld-path=${findLinker()}`, "-o", image],
     // Symbolic, so that each device's copy uses its own variables and never the host program's.
     "-Wl,-Bsymbolic,--as-needed,--no-undefined,--threads=1",
-    ...[scratch.write("kernels.o", object), "-lm"],
+    ...objects.map((object) => scratch.write("kernels.o", object)),
+    "-lm",
   ]);
   return readFileSync(image);
 }
@@ -35,8 +36,12 @@ export async function buildCodeObject(
   const images: BuildImages[] = [];
   let diagnostics = "";
   for (const build of builds) {
-    const { cpuObject, diagnostics: said, ...rest } = scratch.whileBlocked(() => runBackEnds(build, options));
-    images.push({ ...rest, cpu: await linkCpuImage(cpuObject, scratch) });
+    const {
+      cpuObjects,
+      diagnostics: said,
+      ...rest
+    } = await scratch.whileBlocked(() => runBackEnds(build, options, scratch));
+    images.push({ ...rest, cpu: await linkCpuImage(cpuObjects, scratch) });
     diagnostics += said;
   }
   return { codeObject: writeCodeObject(images), diagnostics };

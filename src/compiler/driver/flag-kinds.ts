@@ -42,8 +42,8 @@ function anyOf(patterns: string): RegExp {
 export const ignored = anyOf(`
   --rocm-path --hip-path --hip-version --(hip|rocm)-device-lib(-path)? -nogpulib -nogpuinc -nohipwrapperinc
   -m(no-)?(unsafe-fp-atomics|cumode|tgsplit|xnack|sram-?ecc|amdgpu-.*) -mcode-object-version -mprintf-kind
-  --(no-)?offload-(compress|new-driver) --offload-compression-level --(no-)?gpu-bundle-output -parallel-jobs
-  --offload-jobs -f(no-)?offload-lto -Xoffload-linker -f(no-)?gpu-sanitize -f(no-)?hip-new-launch-api
+  --(no-)?offload-(compress|new-driver) --offload-compression-level --(no-)?gpu-bundle-output
+  -f(no-)?offload-lto -Xoffload-linker -f(no-)?gpu-sanitize -f(no-)?hip-new-launch-api
   -f(no-)?hip-kernel-arg-name -fgpu-inline-threshold -f(no-)?hip-emit-relocatable -f(no-)?slp-vectorize-hip
   --(cuda-compile|offload)-host-device -fuse-cuid -use-staticlib -use-sharedlib -Xarch_gfx.*
   --?rtlib --?unwindlib

@@ -9,6 +9,7 @@ Builds HIP C++ into programs that run on the CPU and on NVIDIA GPUs. It takes cl
   -Xarch_host FLAG       Give FLAG to the host pass alone
   -Xarch_device FLAG     Give FLAG to the device pass alone
   -Rpass=rosehip         Say which CPU mode each kernel got, and why
+  -parallel-jobs=N       Build kernels in up to N processes (default: one for each idle core)
   --check                Instrument the program for \`rosehip check\`
   --rosehip-cpu=LEVEL    Build vector code for native (default), avx512, avx2 or baseline
   --rosehip-scalar       Build no vector code

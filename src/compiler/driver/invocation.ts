@@ -30,6 +30,8 @@ export interface DeviceOptions {
   verify: boolean;
   /** Passes after which the IR is printed. */
   dumpAfter: string[];
+  /** How many processes may build CPU code. The default is one for each idle core. */
+  jobs?: number;
   /** From `-mllvm`. */
   llvmOptions: string[];
 }
