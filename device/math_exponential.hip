@@ -19,9 +19,6 @@ MATH_ENTRY float __ocml_exp2_f32(float x) { return __builtin_exp2f(x); }
 static __ROSEHIP_DEVICE float scaledExp(float x, float factor) {
   x = clamp(x, -105.0f, 90.0f);
   const Rounded<float> n(x, kLog2EF.high);
-  if (!__rosehip_on_cpu()) {
-    return n.scale(factor * __builtin_exp2f(fused(x, kLog2EF.low, fused(x, kLog2EF.high, -n.value()))));
-  }
   const float r = fused(n.value(), -kLn2F.low, fused(n.value(), -kLn2F.high, x));
   // 2^-28 for |r| <= ln(2) / 2.
   const float tail = polynomial(r, 0.49999994f, 0.166665196f, 0.04166824f, 0.0083688274f, 0.00138230389f);

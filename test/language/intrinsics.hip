@@ -93,6 +93,7 @@ CASE(bit_intrinsics) {
     EXPECT(__clz(none) == 32 && __clzll(none) == 64 && __ffs(none) == 0 && __ffsll(1ull * x << 32) == 41);
     EXPECT(__fns(x, 0, 2) == 13 && __fns(x, 21, -3) == 15 && __fns(x, 9, 0) == -1 && __fns(x, 23, 2) == -1);
     EXPECT(__bitextract_u32(x, 12, 12) == 0xf0a && __bitinsert_u32(x, 0x1ff, 4, 8) == 0x00f0aff0);
+    EXPECT(__bitextract_u32(x, 5, 0) == 0 && __bitextract_u64(x, 8, 56) == 0xf0a1);
     EXPECT(__funnelshift_l(x, 1, 44) == 0x100f && __funnelshift_lc(x, 1, 44) == x);
     EXPECT(__funnelshift_r(x, 1, 8) == 0x0100f0a1 && __funnelshift_rc(x, 1, 32) == 1);
     EXPECT(__byte_perm(x, 0x44332211, 0x1274) == 0xa1f04411);

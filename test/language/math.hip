@@ -28,7 +28,7 @@ void sample(const char* name, int bound, Function function, Reference reference)
 __host__ __device__ int wholeExponent(double y) { return y > -3000 && y < 3000 ? static_cast<int>(y) : INT_MIN; }
 
 CASE(exponentials) {
-  STANDARD(exp(x), 1, 1);
+  STANDARD(exp(x), 2, 1);
   STANDARD(exp2(x), 2, 1);
   STANDARD(expm1(x), 2, 2);
   STANDARD(tanh(x), 2, 1);

@@ -33,10 +33,10 @@ __ROSEHIP_DEVICE int __fns64(uint64_t mask, unsigned base, int offset) {
 __ROSEHIP_DEVICE int __fns32(unsigned mask, unsigned base, int offset) { return __fns64(mask, base, offset); }
 __ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset) { return __fns64(mask, base, offset); }
 
-// Offsets and widths wrap at the size of the word.
+// Offsets and widths wrap at the size of the word, and so does the end of an extracted field, as on AMD.
 #define __ROSEHIP_BIT_FIELDS(T, suffix, last)                                                 \
   __ROSEHIP_DEVICE T __bitextract_##suffix(T word, unsigned offset, unsigned width) {         \
-    return word >> (offset & last) & ((T{1} << (width & last)) - 1);                          \
+    return (width & last) == 0 ? 0 : word << (-(offset + width) & last) >> (-width & last);   \
   }                                                                                           \
   __ROSEHIP_DEVICE T __bitinsert_##suffix(T word, T field, unsigned offset, unsigned width) { \
     const T mask = ((T{1} << (width & last)) - 1) << (offset & last);                         \
