@@ -44,6 +44,9 @@ async function compareWithCpp({ programs, runs }: Session, device: Device): Prom
     },
   };
 
+  // Gives V8 time to optimise the launch path.
+  for (let round = 0; round < 20; round++) await measures.enqueue();
+
   await withServers([await programs.runtime("node_peer")], async ([peer]) => {
     const printRow = startTable(40, ["Measure", "Node", "C++", "Node / C++"]);
     for (const [label, scale, name] of [
