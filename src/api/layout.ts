@@ -4,6 +4,21 @@ import { types } from "./types/index.ts";
 
 export type Scalar = "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64" | "bool";
 
+/** Each scalar as C spells it. */
+export const scalarNames: Readonly<Record<Scalar, string>> = {
+  bool: "bool",
+  i8: "int8_t",
+  u8: "uint8_t",
+  i16: "int16_t",
+  u16: "uint16_t",
+  i32: "int32_t",
+  u32: "uint32_t",
+  i64: "int64_t",
+  u64: "uint64_t",
+  f32: "float",
+  f64: "double",
+};
+
 interface Sized {
   readonly size: number;
   readonly align: number;

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import koffi, { type LibraryHandle, type TypeObject } from "koffi";
 import { functions, rtcFunctions } from "../api/functions/index.ts";
-import { typeOf, type CType, type RecordType, type Scalar } from "../api/layout.ts";
+import { scalarNames, typeOf, type CType, type RecordType } from "../api/layout.ts";
 import type { ApiFunction, HandleKind, Param } from "../api/schema.ts";
 import { root } from "../root.ts";
 
@@ -19,20 +19,6 @@ export type Fields<T> = T extends bigint | ArrayLike<unknown>
   : T extends object
     ? { -readonly [Name in keyof T]?: Fields<T[Name]> }
     : T;
-
-const scalarNames: Record<Scalar, string> = {
-  bool: "bool",
-  i8: "char",
-  u8: "uint8_t",
-  i16: "int16_t",
-  u16: "uint16_t",
-  i32: "int32_t",
-  u32: "uint32_t",
-  i64: "int64_t",
-  u64: "uint64_t",
-  f32: "float",
-  f64: "double",
-};
 
 const libraries = new Map<string, LibraryHandle>();
 
@@ -59,7 +45,8 @@ function koffiType(type: CType): TypeObject | string {
     case "void":
       return "void";
     case "scalar":
-      return scalarNames[type.scalar];
+      // koffi turns an array of char into a string.
+      return type.scalar === "i8" ? "char" : scalarNames[type.scalar];
     case "enum":
       return "int32_t";
     case "array":
