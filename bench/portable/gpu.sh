@@ -69,7 +69,9 @@ table() {
 }
 
 mkdir -p nvcc
-for name in serve arrays; do [ -e "nvcc/$name.o" ] || c++ -O2 -std=c++17 -c "sources/harness/$name.cpp" -o "nvcc/$name.o"; done
+for name in serve arrays; do
+  [ -e "nvcc/$name.o" ] || c++ -O2 -std=c++17 -c "sources/harness/$name.cpp" -o "nvcc/$name.o"
+done
 export -f build_with_nvcc
 printf '%s\n' "$@" runtime-calls | xargs -P "$(nproc)" -n 1 bash -c 'build_with_nvcc "$0"'
 

@@ -78,7 +78,8 @@ double crossBus(bool pinned, bool up) {
   }
   void* host = pinned ? pinnedHost : pageableHost;
   return timed([=] {
-    must(up ? hipMemcpy(device, host, bytes, hipMemcpyHostToDevice) : hipMemcpy(host, device, bytes, hipMemcpyDeviceToHost));
+    must(up ? hipMemcpy(device, host, bytes, hipMemcpyHostToDevice)
+            : hipMemcpy(host, device, bytes, hipMemcpyDeviceToHost));
     must(hipDeviceSynchronize());
   });
 }

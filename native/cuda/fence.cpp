@@ -31,7 +31,7 @@ void CudaFence::wait() {
 bool CudaFence::isReached() const { return !pooled_.event || driver().queryEvent.isReady(pooled_.event); }
 
 double CudaFence::millisecondsSince(const CudaFence& start) const {
-  if (!pooled_.event || !start.pooled_.event) throw EngineError(hipErrorInvalidHandle, "the event could not be recorded");
+  if (!pooled_.event || !start.pooled_.event) throw EngineError(hipErrorInvalidHandle, "the event's record failed");
   device_->makeCurrent();
   float milliseconds = 0;
   driver().elapsedTime(&milliseconds, start.pooled_.event, pooled_.event);

@@ -95,7 +95,8 @@ class ChainUpdater final : public StepSink {
 
  private:
   void set(const auto& setNode, auto... params) {
-    refused_ = refused_ || left_.empty() || setNode.attempt(executable_, left_.front().node, params...) != api::kSuccess;
+    if (left_.empty()) refused_ = true;
+    refused_ = refused_ || setNode.attempt(executable_, left_.front().node, params...) != api::kSuccess;
     if (!refused_) left_ = left_.subspan(1);
   }
 

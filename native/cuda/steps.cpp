@@ -56,7 +56,8 @@ void advance(Copy& copy, uint64_t bytes, uint64_t rows, uint64_t slices) {
 }
 
 void emitCopy(const Copy& copy, StepSink& sink) {
-  sink.take(api::Copy{describeSide(copy.from, copy), describeSide(copy.to, copy), copy.rowBytes, copy.rows, copy.slices});
+  const api::CopySide from = describeSide(copy.from, copy), to = describeSide(copy.to, copy);
+  sink.take(api::Copy{from, to, copy.rowBytes, copy.rows, copy.slices});
 }
 
 void translateRow(Copy piece, StepSink& sink) {

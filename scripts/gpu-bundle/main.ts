@@ -38,7 +38,13 @@ async function writeTests(folder: string, filters: string[]): Promise<void> {
   for (const [index, { sources, names, options }] of suites.entries()) {
     const program = `${basename(sources[0]).replace(/\.\w+$/, "")}-${index}`;
     console.log(`  tests/${program}`);
-    copyFileSync(await buildHip(sources, options), join(folder, program));
+    try {
+      copyFileSync(await buildHip(sources, options), join(folder, program));
+    } catch (error) {
+      // Its cases stay on the list, so that run.sh reports them as failed.
+      console.error((error as Error).message);
+      process.exitCode = 1;
+    }
     lines.push(...names.map((name) => `${program} ${name}\n`));
   }
   writeFileSync(join(folder, "cases.txt"), lines.join(""));
@@ -54,7 +60,8 @@ await main("gpu-bundle", async () => {
   const folder = resolve(command.processedArgs[0]);
   const { only, bench } = command.opts<{ only: string[]; bench: boolean }>();
   await writeTests(join(folder, "tests"), only);
-  if (bench) await run([process.execPath, "--import", "tsx", "bench/main.ts", "--export", join(folder, "bench"), "--nvcc"]);
+  if (bench)
+    await run([process.execPath, "--import", "tsx", "bench/main.ts", "--export", join(folder, "bench"), "--nvcc"]);
   mkdirSync(join(folder, "lib"), { recursive: true });
   for (const library of ["libamdhip64.so.6", "libhiprtc.so.6"]) {
     copyFileSync(join(root, "lib", library), join(folder, "lib", library));

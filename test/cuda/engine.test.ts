@@ -6,7 +6,12 @@ import { root, runOk, testCases } from "../support/hip.ts";
 
 testCases("test/cuda/engine.hip");
 
-const toolkits = ["/usr/local/cuda", ...onPath("ptxas").filter(existsSync).map((path) => dirname(dirname(realpathSync(path))))];
+const toolkits = [
+  "/usr/local/cuda",
+  ...onPath("ptxas")
+    .filter(existsSync)
+    .map((path) => dirname(dirname(realpathSync(path)))),
+];
 const header = toolkits.map((toolkit) => join(toolkit, "include/cuda.h")).find(existsSync);
 
 describe.skipIf(!header)("against the toolkit's cuda.h", () => {

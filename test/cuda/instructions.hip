@@ -30,6 +30,10 @@ __global__ void smallArrayInRegisters(float* values) {
 
 __global__ void wideConversion(__int128* out, float value) { *out = value; }
 
+__global__ void gridStride(float* out, const float* in, size_t count) {
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x) out[i] = in[i] + 1;
+}
+
 }  // extern "C"
 
 template <int Geometry>
@@ -47,5 +51,6 @@ __device__ __rosehip_texel useUnits(unsigned long long handle, int layer, float 
 
 extern "C" __global__ void everyGeometry(__rosehip_texel* out, unsigned long long handle, int layer, float x) {
   if (__rosehip_on_cpu()) return;
-  *out = useUnits<0>(handle, layer, x) + __rosehip_texture_fetch(handle, layer) + __rosehip_texture_gather(handle, 2, x, x);
+  *out = useUnits<0>(handle, layer, x) + __rosehip_texture_fetch(handle, layer) +
+         __rosehip_texture_gather(handle, 2, x, x);
 }

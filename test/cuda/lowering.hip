@@ -21,8 +21,8 @@ union Overlaid {
   unsigned char bytes[16];
 };
 
-__global__ void sumArguments(bool flag, Packed packed, _Float16 half, Empty, Aligned aligned, char letter, __int128 wide,
-                             Overlaid overlaid, float3 vector, int index, long long* sum, short last) {
+__global__ void sumArguments(bool flag, Packed packed, _Float16 half, Empty, Aligned aligned, char letter,
+                             __int128 wide, Overlaid overlaid, float3 vector, int index, long long* sum, short last) {
   overlaid.bytes[index] += 1;
   *sum = flag + packed.tag + packed.value + int(half) + aligned.values[index] + letter + int(wide >> 64) +
          overlaid.bytes[index] + overlaid.bytes[index + 1] + int(vector.z) + last;
@@ -33,7 +33,8 @@ CASE(argumentsOfEveryShape) {
   Overlaid overlaid{};
   overlaid.bytes[2] = 127;
   overlaid.bytes[3] = 255;
-  sumArguments<<<1, 1>>>(true, {2, 1ll << 40}, 4, {}, {{0, 0, 8}}, 16, __int128(32) << 64, overlaid, {0, 0, 64}, 2, sum, 512);
+  sumArguments<<<1, 1>>>(true, {2, 1ll << 40}, 4, {}, {{0, 0, 8}}, 16, __int128(32) << 64, overlaid,
+                         {0, 0, 64}, 2, sum, 512);
   finish();
   CHECK_EQ(*sum, (1ll << 40) + 1022);
 }
@@ -213,4 +214,20 @@ CASE(virtualCallsRecursionAndMalloc) {
   CHECK_EQ(results[0], 3);
   CHECK_EQ(results[1], 13);
   CHECK_EQ(results[2], 7);
+}
+
+__global__ void sumOnGrowingStack(int* sum, int rounds) {
+  for (int length = 1; length <= rounds; length++) {
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
+    volatile int values[length % 8 + 1];
+    values[length % 8] = length;
+    *sum += values[length % 8];
+  }
+}
+
+CASE(arraysOfVariableLengthGiveTheirStackBack) {
+  int* sum = managed<int>();
+  sumOnGrowingStack<<<1, 1>>>(sum, 1000);
+  finish();
+  CHECK_EQ(*sum, 500500);
 }

@@ -58,6 +58,11 @@ describe("PTX", () => {
     expect(entry("smallArrayInRegisters").match(/ex2\.approx/g)).toHaveLength(36);
   });
 
+  test("prefetches what a grid-stride loop will read, and only that", () => {
+    expect(entry("gridStride").match(/prefetch\.global\.L2/g)).toHaveLength(1);
+    expect(entry("copyVectors")).not.toContain("prefetch");
+  });
+
   test("warns of what will trap, and still builds", () => {
     expect(warnings).toMatch(/instructions\.hip:31.*warning: .*128-bit integer is not supported on NVIDIA GPUs/);
     expect(entry("wideConversion")).toContain("trap;");

@@ -90,7 +90,9 @@ class Lowering {
     if (access.ordering === "seq_cst") inlinePtx(builder, `fence.sc.${this.scope};`, [], []);
     const register = Type.int(Math.max(bits, 16));
     if (access.opcode === "load") {
-      return this.fromBits(inlinePtx(builder, `${this.opcode("ld", `b${bits}`)} $0, [$1];`, [register], [this.address()]));
+      return this.fromBits(
+        inlinePtx(builder, `${this.opcode("ld", `b${bits}`)} $0, [$1];`, [register], [this.address()]),
+      );
     }
     if (access.opcode === "store") {
       const value = builder.resize(this.toBits(access.operand(0)), register);

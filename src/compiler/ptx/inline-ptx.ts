@@ -7,9 +7,18 @@ function registerClass(type: Type): string {
 }
 
 /** Runs `text`, in which $0, $1 and so on are the results and then the inputs. All are integers or floats. */
-export function inlinePtx(builder: Builder, text: string, results: readonly Type[], inputs: readonly Value[]): Instruction {
+export function inlinePtx(
+  builder: Builder,
+  text: string,
+  results: readonly Type[],
+  inputs: readonly Value[],
+): Instruction {
   const inputTypes = inputs.map((input) => input.type);
-  const constraints = [...results.map((type) => `=${registerClass(type)}`), ...inputTypes.map(registerClass), "~{memory}"];
+  const constraints = [
+    ...results.map((type) => `=${registerClass(type)}`),
+    ...inputTypes.map(registerClass),
+    "~{memory}",
+  ];
   const type = Type.function(results.length > 1 ? Type.struct(results) : (results[0] ?? types.void), inputTypes);
   const call = builder.callValue(type, inlineAsm(type, text, constraints.join(), true), inputs);
   call.attributes().add("nounwind");

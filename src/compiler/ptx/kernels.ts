@@ -56,7 +56,10 @@ function slotsOf(kernel: KernelInfo): Slot[] {
 function isPlain(old: Func, { index, offset, size }: Slot): boolean {
   if (index === undefined || old.attributes(index).has("byval") || offset % size !== 0) return false;
   const { type } = old.params[index];
-  return ["pointer", "float", "double"].includes(type.kind) || (type.kind === "integer" && type.bits === size * 8 && size <= 8);
+  return (
+    ["pointer", "float", "double"].includes(type.kind) ||
+    (type.kind === "integer" && type.bits === size * 8 && size <= 8)
+  );
 }
 
 /** Words, not the struct's own type: LLVM may copy the parameter by its type, which would skip a union's bytes. */
@@ -111,7 +114,9 @@ export const declareKernels: PtxPass = {
   run(module, { kernels }) {
     for (const kernel of kernels) {
       if (kernel.argumentBytes > maxArgumentBytes) {
-        throw new NoPtxError(`${kernel.name} takes ${kernel.argumentBytes} bytes of arguments, over ${maxArgumentBytes}`);
+        throw new NoPtxError(
+          `${kernel.name} takes ${kernel.argumentBytes} bytes of arguments, over ${maxArgumentBytes}`,
+        );
       }
       const entry = rebuild(module, kernel);
       entry.callingConvention = callingConventions.ptxKernel;

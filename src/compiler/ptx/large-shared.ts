@@ -43,7 +43,8 @@ function move(module: IrModule, kernel: Func, variables: readonly Variable[]): v
   variables.forEach((variable, index) => {
     expandConstantUsers(variable);
     for (const user of variable.users) {
-      if (user instanceof Instruction && user.block.parent === kernel) replaceOperand(user, variable, () => places[index]);
+      if (user instanceof Instruction && user.block.parent === kernel)
+        replaceOperand(user, variable, () => places[index]);
     }
   });
 
@@ -55,7 +56,9 @@ function move(module: IrModule, kernel: Func, variables: readonly Variable[]): v
 export const moveLargeSharedMemory: PtxPass = {
   name: "moveLargeSharedMemory",
   run(module, { kernels }) {
-    const shared = module.variables.filter((each) => each.type.addressSpace === addressSpaces.shared && !each.isDeclaration);
+    const shared = module.variables.filter(
+      (each) => each.type.addressSpace === addressSpaces.shared && !each.isDeclaration,
+    );
     if (unitsOf(module, shared) * unitBytes <= staticLimit) return;
 
     const owned = new Map<Func, Variable[]>(kernels.map((kernel) => [entryOf(module, kernel), []]));

@@ -48,7 +48,8 @@ function counterOf(value: Value, header: Block): { start?: bigint; step: bigint 
     const values = phi.incoming.map((edge) => edge.value);
     const next = values.find((each) => each.opcode === "add" && each.operand(0) === phi);
     const step = next?.operand(1).integer;
-    if (step && (value === phi || value === next)) return { start: values.find((each) => each !== next)?.integer, step };
+    if (step && (value === phi || value === next))
+      return { start: values.find((each) => each !== next)?.integer, step };
   }
   return undefined;
 }
@@ -70,7 +71,9 @@ export function innerLoops(func: Func): InnerLoop[] {
   return edges.flatMap(([{ terminator: latch }, header]) => {
     const blocks = blocksOf(latch.block, header, latches);
     if (!blocks) return [];
-    const leavesEarly = [...blocks].some((block) => block !== latch.block && block.successors.some((next) => !blocks.has(next)));
+    const leavesEarly = [...blocks].some(
+      (block) => block !== latch.block && block.successors.some((next) => !blocks.has(next)),
+    );
     const { isCounted, trips } = countOf(latch, header);
     const instructions = [...blocks].flatMap((block) => block.instructions);
     return { header, latch, instructions, isCounted: isCounted && !leavesEarly, trips };

@@ -19,7 +19,11 @@ let machine: TargetMachine | undefined;
 export function createMachine(): TargetMachine {
   if (machine) return machine;
   const words = ["hipcc", ...backEndFlags].map((word) => Buffer.alloc(word.length + 1, `${word}\0`));
-  c.LLVMParseCommandLineOptions(words.length, words.map((word) => Number(koffi.address(word))), "");
+  c.LLVMParseCommandLineOptions(
+    words.length,
+    words.map((word) => Number(koffi.address(word))),
+    "",
+  );
   // The engine takes driver 525 and later, and all of those know PTX 7.8.
   return (machine = new TargetMachine("nvptx64-nvidia-cuda", "sm_70", "+ptx78", 3));
 }

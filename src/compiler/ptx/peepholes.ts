@@ -48,7 +48,11 @@ function fuseAcrossBlocks(sum: Instruction): void {
   const builder = new Builder().before(sum);
   const position = sum.operands.indexOf(product);
   const signed = (value: Value, at: number): Value => (sum.opcode === "fsub" && at === 1 ? builder.fneg(value) : value);
-  const terms = [signed(product.operand(0), position), product.operand(1), signed(sum.operand(1 - position), 1 - position)];
+  const terms = [
+    signed(product.operand(0), position),
+    product.operand(1),
+    signed(sum.operand(1 - position), 1 - position),
+  ];
   sum.replaceWith(builder.intrinsic("llvm.fma", [sum.type], terms));
 }
 

@@ -15,7 +15,9 @@ const driverFunctions = ["vprintf", "malloc", "free", "__assertfail"];
 
 function stemOf(func: Func): string | undefined {
   const { name } = func;
-  return /^(llvm\.|__rosehip_|__ocml_)/.test(name) ? name.replace(/^__(rosehip_)?/, "").replaceAll(".", "_") : undefined;
+  return /^(llvm\.|__rosehip_|__ocml_)/.test(name)
+    ? name.replace(/^__(rosehip_)?/, "").replaceAll(".", "_")
+    : undefined;
 }
 
 function redirectCalls(module: IrModule, func: Func, library: IrModule): void {

@@ -21,7 +21,8 @@ const geometries: readonly Geometry[] = [
 ];
 
 function constantOf(value: Value): number {
-  if (value.integer === undefined) throw new NoPtxError("a texture's geometry or a gather's component is not a constant");
+  if (value.integer === undefined)
+    throw new NoPtxError("a texture's geometry or a gather's component is not a constant");
   return Number(value.integer);
 }
 
@@ -80,7 +81,8 @@ function sample(call: Instruction, mode: "" | ".level" | ".grad"): Value {
   const access = textureAccess(call);
   const operands = [access.outputs, access.place(texture, geometry, layer, [x, y, z])];
   if (mode === ".level") operands.push(access.input(rest[0]));
-  if (mode === ".grad") operands.push(...[0, 3].map((start) => access.vector(rest.slice(start, start + geometry.dimensions))));
+  if (mode === ".grad")
+    operands.push(...[0, 3].map((start) => access.vector(rest.slice(start, start + geometry.dimensions))));
   return access.run(`tex${mode}.${geometry.name}.v4.u32.f32 ${operands.join(", ")}`);
 }
 

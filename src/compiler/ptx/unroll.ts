@@ -27,7 +27,11 @@ const unrollHinted = "loop-unroll<O3;no-partial;no-runtime;no-peeling>";
 
 function hintsOf({ latch }: InnerLoop): Value[] {
   const node = latch.metadata("llvm.loop");
-  return node ? metadataItems(node).slice(1).filter((item) => item !== undefined) : [];
+  return node
+    ? metadataItems(node)
+        .slice(1)
+        .filter((item) => item !== undefined)
+    : [];
 }
 
 function hasPragma(loop: InnerLoop): boolean {
@@ -69,7 +73,8 @@ export const unrollLoops: PtxPass = {
   name: "unrollLoops",
   run(module, { machine }) {
     runPipeline(module, "function(loop(loop-rotate),loop-mssa(licm))", { machine });
-    const unroll = (): void => runPipeline(module, `function(${unrollHinted},${simplify},loop-mssa(licm))`, { machine });
+    const unroll = (): void =>
+      runPipeline(module, `function(${unrollHinted},${simplify},loop-mssa(licm))`, { machine });
     for (let level = 0; level < deepestNest && addHints(module, fullHints); level++) unroll();
     addHints(module, partialHints);
     unroll();

@@ -38,7 +38,9 @@ function whyUnsupported(module: IrModule, instruction: Instruction): string | un
     return "an atomic access to more than 8 bytes";
   }
   if (!callee?.isDeclaration) return undefined;
-  return libraryIntrinsic.test(callee.intrinsic ?? "") || callee.name.startsWith("__rosehip_") ? callee.name : undefined;
+  return libraryIntrinsic.test(callee.intrinsic ?? "") || callee.name.startsWith("__rosehip_")
+    ? callee.name
+    : undefined;
 }
 
 /** Fast-math flags allow the hardware's approximations, which LLVM 19 uses only for a whole module. */
@@ -61,11 +63,16 @@ function substitute(instruction: Instruction, value: () => Value): void {
 
 function visit(module: IrModule, instruction: Instruction, { options }: PtxJob): void {
   // LLVM writes a dynamic allocation's alignment as zero unless it is above the stack's own.
-  if (instruction.opcode === "alloca" && (instruction.block !== instruction.block.parent.entry || !instruction.operand(0).isConstant)) {
+  if (
+    instruction.opcode === "alloca" &&
+    (instruction.block !== instruction.block.parent.entry || !instruction.operand(0).isConstant)
+  ) {
     instruction.alignment = Math.max(instruction.alignment, 16);
   }
   const replace = replacements[instruction.callee?.intrinsic ?? ""];
-  const made = replace ? replace(new Builder().before(instruction), instruction.args, instruction) : approximation(instruction);
+  const made = replace
+    ? replace(new Builder().before(instruction), instruction.args, instruction)
+    : approximation(instruction);
   if (made) return substitute(instruction, () => made);
 
   const reason = whyUnsupported(module, instruction);
