@@ -43,6 +43,11 @@ test.each([
   expect(await errorOf(source, "--genco", "--offload-arch=gfx90a")).toContain(message);
 });
 
+test("an error keeps the whole of an absolute path", async () => {
+  const path = `${project({ "a.hip": `${runtimeHeader}__global__ void k() { asm("v_nop"); }` }).cwd}/a.hip`;
+  expect((await project().tryHipcc(["--genco", path])).stderr).toMatch(new RegExp(`^${path}:2:23: error: inline`));
+});
+
 test("code that no kernel reaches is not refused", async () => {
   const p = project({ "a.hip": `${runtimeHeader}__device__ void unused() { asm("v_nop"); }\n__global__ void k() {}` });
   await p.hipcc("--genco", "a.hip", "-o", "k.hsaco");

@@ -1,5 +1,6 @@
 import { Attributes } from "./attributes.ts";
 import type { Block } from "./block.ts";
+import { pathOfDebugFile } from "./debug-paths.ts";
 import {
   type AtomicOperation, atomicOperations, firstIntPredicate, type FloatPredicate, floatPredicates, type IntPredicate,
   intPredicates, type Opcode, opcodes, type Ordering, orderings,
@@ -23,6 +24,7 @@ const c = bindLlvm({
   LLVMInstructionSetDebugLoc: ["void", "ref", "ref"],
   LLVMGetDebugLocLine: ["uint", "ref"],
   LLVMGetDebugLocColumn: ["uint", "ref"],
+  LLVMGetDebugLocDirectory: ["ref", "ref", "out"],
   LLVMGetDebugLocFilename: ["ref", "ref", "out"],
   LLVMGetICmpPredicate: ["int", "ref"],
   LLVMGetFCmpPredicate: ["int", "ref"],
@@ -129,7 +131,8 @@ export class Instruction extends Value {
     const line = c.LLVMGetDebugLocLine(this.ref);
     if (line === 0) return undefined;
     const file = readText((length) => c.LLVMGetDebugLocFilename(this.ref, length));
-    return { file, line, column: c.LLVMGetDebugLocColumn(this.ref) };
+    const directory = readText((length) => c.LLVMGetDebugLocDirectory(this.ref, length));
+    return { file: pathOfDebugFile(directory, file), line, column: c.LLVMGetDebugLocColumn(this.ref) };
   }
 
   // Arithmetic
