@@ -9,7 +9,7 @@ namespace rosehip::cpu {
 
 // The values of hipError_t that this engine reports.
 enum ErrorCode : int {
-  kOutOfMemory = 2,
+  kInvalidValue = 1,
   kInvalidImage = 200,
   kOperatingSystem = 304,
   kNotFound = 500,

@@ -88,7 +88,7 @@ void runHostCall(const HostCall& call, int status);
 
 // A tool may set this before the first call. It runs at the entry of each HIP function that reaches
 // the core, on the caller's stack and outside the lock.
-inline constinit void (*callObserver)(const char* function) = nullptr;
+inline void (*callObserver)(const char* function) = nullptr;
 
 // Each throws an EngineError that says in one line why it cannot start.
 Engine& startCpuEngine(int deviceCount);

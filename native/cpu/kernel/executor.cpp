@@ -99,15 +99,24 @@ void Executor::prepareThread() {
 void Executor::serve(void* self) {
   Executor& executor = *static_cast<Executor*>(self);
   for (;;) {
-    executor.runBlocks();
+    executor.runChunk();
     executor.outcome_ = Outcome::kFinished;
     executor.main_.switchTo(executor.caller_);
   }
 }
 
-void Executor::runBlocks() {
+void Executor::runChunk() {
+  const auto [start, stride] = blocks_.order;
+  if (stride == 0) return runBlocks(blocks_.first, blocks_.count);
+  const uint64_t gridSize = uint64_t{context_.gridDim[0]} * context_.gridDim[1] * context_.gridDim[2];
+  for (uint64_t block = blocks_.first; block < blocks_.first + blocks_.count; block++) {
+    runBlocks((start + __uint128_t{block} * stride) % gridSize, 1);
+  }
+}
+
+void Executor::runBlocks(uint64_t first, uint64_t count) {
   const abi::Kernel& code = kernel().code;
-  if (code.runBlocks && code.runBlocks(&context_, blocks_.first, blocks_.count)) return;
+  if (code.runBlocks && code.runBlocks(&context_, first, count)) return;
 
   const bool needsFibers = code.flags & abi::kSuspends;
   if (needsFibers && !lockstep_.prepare(code, blocks_.device->stackLimit)) {
@@ -115,7 +124,7 @@ void Executor::runBlocks() {
     abandon();
   }
   const uint32_t* grid = context_.gridDim;
-  for (uint64_t block = blocks_.first; block < blocks_.first + blocks_.count; block++) {
+  for (uint64_t block = first; block < first + count; block++) {
     context_.blockId[0] = block % grid[0];
     context_.blockId[1] = block / grid[0] % grid[1];
     context_.blockId[2] = block / grid[0] / grid[1];

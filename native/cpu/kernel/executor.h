@@ -10,11 +10,17 @@
 
 namespace rosehip::cpu {
 
+// Unless `stride` is zero, block i stands for block (start + i * stride) modulo the grid's size.
+struct BlockOrder {
+  uint64_t start = 0, stride = 0;
+};
+
 struct Blocks {
   Device* device;
   const Launch* launch;
   uint64_t first, count;
   uint32_t computeUnit;
+  BlockOrder order;
 };
 
 // What ended a launch. It owns no memory, since a signal handler fills it in.
@@ -65,7 +71,8 @@ class Executor {
 
   static void prepareThread();
   [[noreturn]] static void serve(void* self);
-  void runBlocks();
+  void runChunk();
+  void runBlocks(uint64_t first, uint64_t count);
   void runThreadsInTurn();
   void reportFault() const;
 

@@ -26,6 +26,7 @@ class Lockstep {
   uint32_t shuffle(uint32_t site, uint32_t value, uint32_t sourceLane);
   void yield();
 
+  uint64_t lanesTogether() const { return meeting_.lanes; }  // At the running thread's last site.
   bool isOnStack(const void* address) const { return running_ && running_->stack.contains(address); }
 
  private:

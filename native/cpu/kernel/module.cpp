@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,8 +17,15 @@ namespace {
 // An open file lets a debugger attach later, but a program may have more modules than descriptors.
 constexpr int kHighestKeptDescriptor = 100;
 
+// perf reads symbols after the program has ended, so for it the file stays on disk. `perf record` sets PERF_BUILDID_DIR.
+int newFile() {
+  if (!getenv("ROSEHIP_PERF") && !getenv("PERF_BUILDID_DIR")) return memfd_create("rosehip-module", MFD_CLOEXEC);
+  std::string path = std::string(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp") + "/rosehip-module-XXXXXX";
+  return mkostemp(path.data(), O_CLOEXEC);
+}
+
 int fileHolding(std::span<const std::byte> image) {
-  const int descriptor = memfd_create("rosehip-module", MFD_CLOEXEC);
+  const int descriptor = newFile();
   if (descriptor >= 0 && write(descriptor, image.data(), image.size()) == ssize_t(image.size())) return descriptor;
   const std::string cause = strerror(errno);
   if (descriptor >= 0) close(descriptor);

@@ -22,6 +22,12 @@ struct QueuedProgram : Command {
   Program* program;
 };
 
+// For the checker: whoever runs the queue calls the function, which must not block, and deletes it.
+constexpr Op kQuickCall{0x100};
+struct QuickCall : Command {
+  std::function<void()>* function;
+};
+
 class Queue : public rosehip::Queue, public Counted<Queue> {
  public:
   Queue(Device& device, int priority, const UnitMask* mask) : device(device), priority(priority), mask(mask) {}

@@ -31,11 +31,12 @@ void Monitor::serve() {
     nanosleep(&kInterval, nullptr);
     scheduler_.units.ageHostActivity();
     scheduler_.pollValueWaits();
+    if (scheduler_.shuffler) scheduler_.shuffler->letGoOverdue();
     watchReadyQueues();
     watchJobs();
 
     if (hasWork()) idle.looks = 0;
-    if (idle.observe(scheduler_.news()) < kIdleLooksBeforeParking) continue;
+    if (idle.observe(scheduler_.allNews()) < kIdleLooksBeforeParking) continue;
     idle.looks = 0;
     isParked_ = 1;
     if (hasWork()) isParked_ = 0;
@@ -44,6 +45,8 @@ void Monitor::serve() {
 }
 
 bool Monitor::hasWork() {
+  if (scheduler_.shuffler && !scheduler_.shuffler->isEmpty()) return true;
+  scheduler_.ready.additions();  // Reading it makes the latest addition visible.
   return !scheduler_.ready.isEmpty() || scheduler_.jobs.openJobs() != 0 || !scheduler_.valueWaits.isEmpty();
 }
 

@@ -9,7 +9,8 @@ void ReadyList::add(Queue& queue) {
   if (!level.last) level.ticket++;
   (level.last ? level.last->ready.next : level.first) = &queue;
   level.last = &queue;
-  size_++;
+  size_.store(size_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  additions_++;
 }
 
 Queue* ReadyList::takeFor(uint32_t unit) {

@@ -12,6 +12,7 @@ class alignas(kCacheLine) ReadyList {
 
   bool isEmpty() const { return size_ == 0; }
   void add(Queue& queue);
+  uint32_t additions() const { return additions_; }
 
   // Whoever takes a queue holds it.
   Queue* takeFor(uint32_t unit);
@@ -35,7 +36,7 @@ class alignas(kCacheLine) ReadyList {
   Queue* remove(Queue& queue);
 
   SpinLock lock_;
-  std::atomic<uint32_t> size_{0};
+  std::atomic<uint32_t> size_{0}, additions_{0};
   std::array<Level, kPriorities> levels_{};
 };
 

@@ -9,6 +9,9 @@ namespace {
 
 constexpr uint32_t kCommandsPerTurn = 32;
 constexpr uint64_t kTimeSlice = 500 * kMicrosecond;
+constexpr uint64_t kLinger = 4 * kMicrosecond;
+// A wake-up takes the waker about 3 µs, so a job wakes one unit for each this much of its work.
+constexpr uint64_t kWorthWaking = 12 * kMicrosecond;
 
 // A runner that has parked this many takes no new work, and the monitor adds a thread for it.
 constexpr size_t kMostParked = 256;
@@ -60,7 +63,7 @@ Queue* Runner::takeQueue() {
   // With thousands of busy streams, finishing jobs matters more than starting them.
   if (scheduler_.jobs.openJobs() >= parked_.size() + 4 * scheduler_.units.count() + 16) return nullptr;
   Queue* queue = scheduler_.ready.takeFor(unit());
-  if (queue && !scheduler_.ready.isEmpty()) scheduler_.units.wake(scheduler_.allUnits, 1);
+  if (queue && !scheduler_.ready.isEmpty()) scheduler_.units.summonOne(scheduler_.allUnits);
   return queue;
 }
 
@@ -92,7 +95,7 @@ void Runner::drive(Queue& queue) {
   for (uint32_t turn = 0;; turn++) {
     const Command* command = queue.current();
     if (!command) {
-      if (queue.tryToIdle()) return;
+      if (!awaitsMore(queue) && queue.tryToIdle()) return;
       continue;
     }
     const bool othersWait = turn >= kCommandsPerTurn && !only_ && !isRescuer() &&
@@ -103,8 +106,21 @@ void Runner::drive(Queue& queue) {
   }
 }
 
+// A host that launches in a loop then pays for no hand-over.
+bool Runner::awaitsMore(const Queue& queue) const {
+  if (only_ || !parked_.empty() || !scheduler_.ready.isEmpty() || scheduler_.shuffler) return false;
+  if (!scheduler_.units.hasCoreBesideHost(unit())) return false;
+  const uint32_t seen = scheduler_.news();
+  spinUntil(kLinger, [&] { return !queue.isIdle() || scheduler_.news() != seen; });
+  return !queue.isIdle();
+}
+
 // False if the command is not finished yet. Something else then holds the queue.
 bool Runner::execute(Queue& queue, const Command& command) {
+  if (command.op == kQuickCall) {
+    (*std::unique_ptr<std::function<void()>>(static_cast<const QuickCall&>(command).function))();
+    return true;
+  }
   switch (command.op) {
     case Op::kLaunch:
     case Op::kCopy:
@@ -133,6 +149,7 @@ bool Runner::execute(Queue& queue, const Command& command) {
       };
       Timeline& source = wait.source->timeline;
       const bool isOver = source.hasReached(wait.position) || !source.setAlarm(wait.position, resume);
+      if (!isOver && scheduler_.shuffler) scheduler_.shuffler->letGo(*wait.source);
       wait.source->release();
       return isOver;
     }
@@ -155,15 +172,19 @@ bool Runner::share(Queue& queue, const Plan& plan) {
   const UnitMask& mask = *queue.mask;
   const Queue* const ours = &queue;
   Job& job = scheduler_.jobs.reserve();
-  const bool isAnnounced = job.open(queue, plan);
-  if (isAnnounced) {
+  const float guess = plan.cost->guess() * plan.costPerItem * plan.items;
+  const bool isLarge = job.open(queue, plan);
+  if (isLarge) {
     if (plan.isCooperative) scheduler_.units.noteHostAway();
-    scheduler_.announce(mask, std::min<uint64_t>(plan.items - 1, UINT32_MAX));
+    const uint32_t units = mask.units().size();
+    const uint32_t worthWaking = guess == 0 || plan.isOrdered ? units : std::min<float>(1 + guess / kWorthWaking, units);
+    scheduler_.announce(mask, std::min<uint64_t>(plan.items - 1, units), worthWaking);
   }
   scheduler_.monitor.alert();
 
   Queue* finished;
-  if (workOn(job, isAnnounced, finished) != Worked::kFinishedJob) return false;
+  const uint64_t surprise = isLarge ? 4 * kWorthWaking : 4 * kWorthSharing / Job::kSampleDivisor;
+  if (workOn(job, surprise, finished) != Worked::kFinishedJob) return false;
   if (finished == ours) return true;
   // Others finished our job while this thread had no core, and we have finished its successor.
   finished->finishCurrent();
@@ -174,7 +195,7 @@ bool Runner::share(Queue& queue, const Plan& plan) {
 bool Runner::join(Job& job) {
   if (!admits(job)) return false;
   Queue* finished;
-  const Worked worked = workOn(job, true, finished);
+  const Worked worked = workOn(job, UINT64_MAX, finished);
   if (worked == Worked::kFinishedJob) {
     finished->finishCurrent();
     drive(*finished);
@@ -182,7 +203,8 @@ bool Runner::join(Job& job) {
   return worked != Worked::kNothing;
 }
 
-Runner::Worked Runner::workOn(Job& job, bool isAnnounced, Queue*& finished) {
+// If the job is still unfinished after `surprise` ticks, every unit is called to it.
+Runner::Worked Runner::workOn(Job& job, uint64_t surprise, Queue*& finished) {
   Claim claim = job.claimOwn(claimant_);
   if (claim.grains == 0) claim = job.steal(claimant_);
   if (claim.grains == 0) return Worked::kNothing;
@@ -205,10 +227,10 @@ Runner::Worked Runner::workOn(Job& job, bool isAnnounced, Queue*& finished) {
       }
       done += claim.grains;
       now = ticks();
-      if (!isAnnounced && done < job.grains() && now - arrival > 4 * kWorthSharing / Job::kSampleDivisor) {
+      if (now - arrival > surprise) {
+        surprise = UINT64_MAX;
         job.treatAsLarge();
-        scheduler_.announce(*queue.mask, UINT32_MAX);
-        isAnnounced = true;
+        if (const uint32_t left = job.unclaimed(); left != 0) scheduler_.announce(*queue.mask, left);
       }
       leaves = now - arrival > kTimeSlice && shouldLeave(job, done, seenNews);
     } while (!leaves && (claim = job.claimOwn(claimant_)).grains != 0);
@@ -244,7 +266,9 @@ bool Runner::runItems(Queue& queue, const Plan& plan, uint64_t first, uint64_t c
   }
   const uint32_t computeUnit = isRescuer() ? queue.mask->units().front() : unit();
   const auto* launch = static_cast<const Launch*>(plan.command);
-  const Executor::Outcome outcome = executor_->start({&queue.device, launch, first, count, computeUnit});
+  const bool isShuffled = scheduler_.shuffler && !plan.isOrdered;
+  const BlockOrder order = isShuffled ? scheduler_.shuffler->orderOf(queue, plan.items) : BlockOrder{};
+  const Executor::Outcome outcome = executor_->start({&queue.device, launch, first, count, computeUnit, order});
   if (outcome == Executor::Outcome::kAbandoned) executor_.reset();
   return outcome != Executor::Outcome::kSuspended;
 }

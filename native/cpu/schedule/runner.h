@@ -39,11 +39,12 @@ class Runner {
   Job* chooseJob();
   bool admits(const Job& job) const;
   void drive(Queue& queue);
+  bool awaitsMore(const Queue& queue) const;
   bool execute(Queue& queue, const Command& command);
   bool share(Queue& queue, const Plan& plan);
 
   enum class Worked { kNothing, kSome, kFinishedJob };
-  Worked workOn(Job& job, bool isAnnounced, Queue*& finished);
+  Worked workOn(Job& job, uint64_t surprise, Queue*& finished);
   bool join(Job& job);
   bool shouldLeave(const Job& job, uint32_t unreportedGrains, uint32_t seenNews) const;
   bool runItems(Queue& queue, const Plan& plan, uint64_t first, uint64_t count);

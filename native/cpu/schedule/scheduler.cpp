@@ -12,10 +12,15 @@ constexpr uint64_t kLongestBacklog = 8192;
 
 }  // namespace
 
+Scheduler::Scheduler(uint32_t unitCount)
+    : jobs(unitCount), units(*this, unitCount), allUnits(*UnitMask::intern({}, unitCount)) {
+  if (const std::optional<uint64_t> seed = shuffleSeed()) shuffler.emplace(*this, *seed);
+}
+
 void Scheduler::submit(Queue& queue, std::span<const std::byte> commands) {
   appendCommands(queue, commands);
   units.noteHostActive();
-  if (queue.publish()) makeReady(queue);
+  if (queue.publish()) shuffler ? shuffler->holdBack(queue) : makeReady(queue);
   if (queue.appended() >= queue.backlogCheck) limitBacklog(queue);
 }
 
@@ -36,6 +41,7 @@ void Scheduler::limitBacklog(Queue& queue) {
 void Scheduler::waitUntil(Queue& queue, uint64_t position) {
   if (queue.timeline.hasReached(position)) return;
   const Hold hold(queue);
+  if (shuffler) shuffler->beforeWait(queue);
   helpUntil(queue, position);
   if (!queue.timeline.hasReached(position)) {
     leaveToWorkers();
@@ -54,7 +60,7 @@ void Scheduler::helpUntil(Queue& queue, uint64_t position) {
   runner->workOnlyFor(&queue, position);
   uint64_t idleSince = ticks();
   for (;;) {
-    const uint32_t seen = news();
+    const uint32_t seen = allNews();
     if (runner->step()) {
       idleSince = 0;
       continue;
@@ -63,7 +69,7 @@ void Scheduler::helpUntil(Queue& queue, uint64_t position) {
     // Other queues' news must not keep this unit from them for long.
     if (idleSince == 0) idleSince = ticks();
     const uint64_t idle = ticks() - idleSince;
-    if (idle >= kIdlePatience || !spinUntil(kIdlePatience - idle, [&] { return isOver() || news() != seen; })) break;
+    if (idle >= kIdlePatience || !spinUntil(kIdlePatience - idle, [&] { return isOver() || allNews() != seen; })) break;
     if (isOver()) break;
   }
   runner->workOnlyFor(nullptr, 0);
@@ -84,7 +90,7 @@ void Scheduler::wakeForWaitingWork() {
 void Scheduler::makeReady(Queue& queue) {
   const UnitMask& mask = *queue.mask;
   ready.add(queue);
-  announce(mask, 1);
+  units.summonOne(mask);
   monitor.alert();
 }
 

@@ -7,13 +7,15 @@
 
 namespace rosehip::cpu {
 
+constexpr uint64_t kHeadStartForHost = 3 * kMicrosecond / 2;
+
 // Each part has its own cache line, since other threads read `state` at every launch.
 struct Units::Unit {
   Unit(Scheduler& scheduler, uint32_t index) : runner(scheduler, index) {}
 
   alignas(kCacheLine) std::atomic<uint32_t> state{kAsleep};
   std::atomic<bool> hasThread{false};
-  alignas(kCacheLine) std::atomic<bool> isLooking{false};
+  alignas(kCacheLine) std::atomic<bool> isLooking{false};  // Clearing it summons the worker.
   alignas(kCacheLine) Runner runner;
 };
 
@@ -23,7 +25,7 @@ Units::Units(Scheduler& scheduler, uint32_t count) : scheduler_(scheduler), coun
 
 Units::~Units() = default;
 
-void Units::wake(const UnitMask& mask, uint32_t wanted) {
+void Units::wake(const UnitMask& mask, uint32_t wanted, uint32_t most) {
   const std::span<const uint32_t> members = mask.units();
   const bool hasChoice = members.size() > 1 || count_ == 1;
   const auto canWake = [&](uint32_t unit) {
@@ -36,19 +38,27 @@ void Units::wake(const UnitMask& mask, uint32_t wanted) {
       if (units_[unit]->isLooking && --wanted == 0) return;
     }
   }
+  wanted = std::min(wanted, most);
   for (uint32_t unit : members) {
     if (canWake(unit) && tryToWake(*units_[unit]) && --wanted == 0) return;
   }
 }
 
+void Units::summonOne(const UnitMask& mask) {
+  for (uint32_t unit : mask.units()) {
+    std::atomic<bool>& isLooking = units_[unit]->isLooking;
+    if (isLooking && isLooking.exchange(false)) return;
+  }
+  wake(mask, 1);
+}
+
 bool Units::tryToWake(Unit& unit) {
   uint32_t expected = kAsleep;
   if (!unit.state.compare_exchange_strong(expected, kAwake)) return false;
-  unit.isLooking = true;
   if (unit.hasThread.exchange(true)) {
     wakeSleeper(&unit.state);
   } else if (!startThread("rosehip-unit", [this, &unit] { serve(unit); })) {
-    unit.hasThread = unit.isLooking = false;
+    unit.hasThread = false;
     unit.state = kAsleep;
     return false;
   }
@@ -71,25 +81,38 @@ void Units::ageHostActivity() {
   if (activity != 0) hostActivity_.compare_exchange_strong(activity, activity - 1);
 }
 
-void Units::serve(Unit& unit) {
+// False if none came, and the worker should sleep.
+bool Units::lookForWork(Unit& unit, uint32_t seenNews, uint32_t seenQueues) {
   const uint32_t index = unit.runner.unit();
+  if (isLeftToHost(index)) return false;
+  unit.isLooking = true;
+  const auto hasNews = [&] { return scheduler_.news() != seenNews; };
+  const auto isSummoned = [&] { return !unit.isLooking.load(std::memory_order_relaxed); };
+  if (scheduler_.ready.additions() == seenQueues) {
+    spinUntil(kIdlePatience, [&] { return hasNews() || isSummoned() || isLeftToHost(index); });
+    if (hasNews()) return true;
+    if (unit.isLooking.exchange(false)) return false;
+  }
+  // A host thread that is about to wait runs the queue sooner by itself.
+  if (hostActivity_.load(std::memory_order_relaxed) != 0) spinUntil(kHeadStartForHost, hasNews);
+  return true;
+}
+
+void Units::serve(Unit& unit) {
   for (;;) {
     unit.isLooking.store(false, std::memory_order_relaxed);
-    uint32_t seen;
-    do seen = scheduler_.news();
-    while (unit.runner.step());
+    uint32_t seenNews, seenQueues;
+    do {
+      seenNews = scheduler_.news();
+      seenQueues = scheduler_.ready.additions();
+    } while (unit.runner.step());
+    if (lookForWork(unit, seenNews, seenQueues)) continue;
 
-    const auto hasNews = [&] { return scheduler_.news() != seen; };
-    if (!isLeftToHost(index)) {
-      unit.isLooking.store(true, std::memory_order_relaxed);
-      if (spinUntil(kIdlePatience, [&] { return hasNews() || isLeftToHost(index); }) && hasNews()) continue;
-    }
-
-    // Whoever brings news looks at these two afterwards, so one of us sees the other.
-    unit.isLooking = false;
+    // Whoever brings work looks at the state afterwards, so one of us sees the other.
     unit.state = kAsleep;
+    const bool hasMissed = scheduler_.news() != seenNews || scheduler_.ready.additions() != seenQueues;
     uint32_t state = kAsleep;
-    if (hasNews() && unit.state.compare_exchange_strong(state, kAwake)) continue;
+    if (hasMissed && unit.state.compare_exchange_strong(state, kAwake)) continue;
     while ((state = unit.state) != kAwake) sleepWhileEqual(unit.state, state);
   }
 }

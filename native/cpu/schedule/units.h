@@ -21,8 +21,10 @@ class Units {
 
   uint32_t count() const { return count_; }
 
-  // Sees to it that `wanted` units of the mask are looking for work, as far as any are free.
-  void wake(const UnitMask& mask, uint32_t wanted);
+  // For a job, which every unit that is looking for work hears of. Wakes up to `most` units, until `wanted` are looking.
+  void wake(const UnitMask& mask, uint32_t wanted, uint32_t most = UINT32_MAX);
+  // For a ready queue. Only one unit is told, since all of them would only fight over it.
+  void summonOne(const UnitMask& mask);
 
   // Gives the runner of a sleeping unit, or null.
   Runner* borrow(const UnitMask& mask);
@@ -34,6 +36,7 @@ class Units {
   }
   void noteHostAway() { hostActivity_ = 0; }
   void ageHostActivity();
+  bool hasCoreBesideHost(uint32_t unit) const { return unit != kAnyUnit && !isLeftToHost(unit) && count_ > 1; }
 
  private:
   static constexpr uint32_t kFresh = 2;
@@ -42,6 +45,7 @@ class Units {
 
   bool isLeftToHost(uint32_t unit) const { return unit == 0 && hostActivity_.load(std::memory_order_relaxed) != 0; }
   bool tryToWake(Unit& unit);
+  bool lookForWork(Unit& unit, uint32_t seenNews, uint32_t seenQueues);
   [[noreturn]] void serve(Unit& unit);
 
   Scheduler& scheduler_;

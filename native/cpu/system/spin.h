@@ -13,7 +13,7 @@ constexpr size_t kCacheLine = 64;
 // Gives false if `condition` stays false for about `patience` ticks: the caller should then sleep.
 template <class Condition>
 bool spinUntil(uint64_t patience, Condition condition) {
-  constexpr uint64_t kYieldInterval = 8 * kMicrosecond;
+  constexpr uint64_t kYieldInterval = 12 * kMicrosecond;
   const uint64_t start = ticks();
   uint64_t lastYield = start;
   while (!condition()) {

@@ -1,5 +1,6 @@
 /** The CPU back end: every kernel in scalar mode, and in vector mode where it can be. */
 import type { KernelInfo } from "../../api/code-object.ts";
+import { withCheckPasses } from "../check/index.ts";
 import { hostFeatures, type IrModule, type Pass, runPasses, runPipeline, TargetMachine } from "../llvm/index.ts";
 import { narrowFences } from "./block-atomics.ts";
 import { describeKernels } from "./describe-kernels.ts";
@@ -55,7 +56,7 @@ export function compileForCpu(module: IrModule, kernelInfos: readonly KernelInfo
     chunkHint: 1,
   }));
   const level = options.level === "native" ? nativeLevel() : options.level;
-  runPasses(cpuPasses, module, { options, level, machine, kernels }, options);
+  runPasses(options.check ? withCheckPasses(cpuPasses) : cpuPasses, module, { options, level, machine, kernels }, options);
   return {
     object: machine.emit(module, "object"),
     staticSharedBytes: new Map(kernels.map(({ info, shared }) => [info.name, shared.staticBytes])),

@@ -10,6 +10,8 @@ export interface CpuOptions extends PassHooks {
   readonly level: CpuLevel | "native";
   /** Leaves out vector mode. */
   readonly scalarOnly?: boolean;
+  /** Instruments the code for `rosehip check`. It needs `scalarOnly`, and an `optLevel` above zero. */
+  readonly check?: boolean;
 }
 
 /** What `-Rpass=rosehip` says of a kernel. */

@@ -1,6 +1,7 @@
 /** Builds one HIP source. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { registerKernelsFirst } from "./constructor-order.ts";
+import { hostCheckFlags } from "../check/host-flags.ts";
 import { fatBinaryObject } from "./data-object.ts";
 import { Depfile } from "./dependencies.ts";
 import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
@@ -114,10 +115,9 @@ export class HipSource {
   }
 
   async runHostPass(step: readonly string[]): Promise<void> {
-    const { architectures, hostFlags } = this.invocation;
-    this.diagnostics.unshift(
-      await this.runPass(hostPassFlags(architectures[0]), hostFlags, [...(this.depfile?.flags ?? []), ...step]),
-    );
+    const { architectures, hostFlags, device } = this.invocation;
+    const flags = [...(device.check ? hostCheckFlags(hostFlags) : []), ...hostPassFlags(architectures[0])];
+    this.diagnostics.unshift(await this.runPass(flags, hostFlags, [...(this.depfile?.flags ?? []), ...step]));
   }
 
   /** Both passes' text, as clang bundles it. A compiler cache tells from this whether anything changed. */

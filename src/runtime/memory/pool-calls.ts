@@ -24,6 +24,7 @@ import type { Handle } from "../handles.ts";
 import { perDevice } from "../state.ts";
 import type { Stream } from "../stream/stream.ts";
 import { requireAllocation } from "./allocations.ts";
+import { allocateForChecker, checkerOf } from "./checker.ts";
 import { exportTo, importOwner, openInto } from "./ipc.ts";
 import { claimForFree, finishFree } from "./lifetime.ts";
 import { deviceOfLocation, readAccesses } from "./location.ts";
@@ -63,6 +64,7 @@ function allocateInOrder(ctx: Context, out: Address, size: number, pool: Pool, s
   requirePointer(out, "dev_ptr");
   if (size === 0) return ctx.memory.writeU64(out, 0);
   if (stream.capture) return writeResult(ctx, out, stream.capture.allocate(ctx, stream, size, pool.properties));
+  if (checkerOf(ctx)) return writeResult(ctx, out, allocateForChecker(ctx, pool.grow(ctx, size), stream));
   const address = pool.reuse(ctx, stream, size);
   if (address === undefined) return writeResult(ctx, out, pool.grow(ctx, size));
   ctx.memory.writeU64(out, address);

@@ -11,6 +11,7 @@ import type { Handle } from "../handles.ts";
 import { perDevice } from "../state.ts";
 import type { Stream } from "../stream/stream.ts";
 import { Allocation, enter, requirePlausibleSize, roundUp, withdraw, type AllocationOwner } from "./allocations.ts";
+import { checkerOf } from "./checker.ts";
 import { resourcesOf, type Resource } from "./lifetime.ts";
 
 interface Block {
@@ -105,6 +106,7 @@ export class Pool implements Resource {
     const { start, size, sizeClass } = allocation.block;
     this.usedBytes -= allocation.size;
     const block = { start, size, sizeClass, stream, fence: stream?.mark(ctx), mark: stream?.markCount };
+    if (block.fence) checkerOf(ctx)?.freesAt(block.fence, start);
     const blocks = this.idleBySize.get(sizeClass);
     if (blocks) blocks.push(block);
     else this.idleBySize.set(sizeClass, [block]);

@@ -1,4 +1,6 @@
 // The engine under load from many threads. It is built with sanitizers, and run with several numbers of units.
+#include <filesystem>
+#include <fstream>
 #include <random>
 
 #include "cases.h"
@@ -222,4 +224,27 @@ CASE(shared_transfers_write_every_byte_once) {
   for (size_t index = 0; index < bytes; index++) CHECK_EQ(to[index + 1], index % 4 + 1);
   CHECK_EQ(to.front() + to.back() + from.front() + from.back(), 0);
   engine().destroyQueue(queue);
+}
+
+CASE(the_tightest_quota_of_a_cgroup_and_its_ancestors_counts) {
+  char folder[] = "/tmp/rosehip-cgroup-XXXXXX";
+  const std::filesystem::path root = mkdtemp(folder);
+  const auto put = [&](const char* path, const char* text) {
+    std::filesystem::create_directories((root / path).parent_path());
+    std::ofstream(root / path) << text;
+  };
+  const auto coresFor = [&](const char* membership) {
+    put("membership", membership);
+    return cpu::quotaInCores(root / "membership", root);
+  };
+  put("pod/cpu.max", "250000 100000\n");
+  put("pod/job/cpu.max", "max 100000\n");
+  put("cpu/cpu.cfs_quota_us", "-1\n");
+  put("cpu/job/cpu.cfs_quota_us", "50000\n");
+  put("cpu/job/cpu.cfs_period_us", "100000\n");
+  CHECK_EQ(coresFor("0::/pod/job\n"), 3);
+  CHECK_EQ(coresFor("0::/\n"), UINT32_MAX);
+  CHECK_EQ(coresFor("3:cpuset:/job\n2:cpu,cpuacct:/\n"), UINT32_MAX);
+  CHECK_EQ(coresFor("2:cpu,cpuacct:/job\n0::/pod\n"), 1);
+  std::filesystem::remove_all(root);
 }

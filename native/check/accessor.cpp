@@ -1,0 +1,203 @@
+#include "accessor.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "checked_memory.h"
+#include "findings.h"
+
+namespace rosehip::check {
+namespace {
+
+std::atomic<uint32_t> accessorsMade{0};
+
+uintptr_t firstByteOfBoth(const Window& window, const Cell& cell, Mark earlier, Mark mine) {
+  const uintptr_t word = (reinterpret_cast<uintptr_t>(&cell) - window.cells) / sizeof(Cell) * kWordBytes;
+  return word + __builtin_ctzll(earlier & mine & mark::kBytes);
+}
+
+// A host access to memory of its own, or a copy's, is no concern of ours.
+std::string_view faultOutsideRegions(const Operation& operation, uintptr_t address) {
+  if (operation.kind != Operation::Kind::kKernel) return {};
+  constexpr uintptr_t kPageBytes = 4096;
+  unsigned char isResident;
+  const bool isMapped = mincore(reinterpret_cast<void*>(address / kPageBytes * kPageBytes), 1, &isResident) == 0;
+  return isMapped ? "pageable" : "wild";
+}
+
+std::string_view faultOfSide(const Operation& operation, const Region& region) {
+  if (region.isOnHost()) return {};
+  if (operation.runsOnHost()) return "hostTouchesDevice";
+  const bool isForeign = region.device != operation.device && region.device != Region::kAnyDevice;
+  const bool isKernel = operation.kind == Operation::Kind::kKernel;
+  return isKernel && isForeign && !hasPeerAccess(operation.device, region.device) ? "noPeerAccess" : "";
+}
+
+}  // namespace
+
+Window windowOn(Region& region, const void* key, Mark tag) {
+  const uintptr_t cells = uintptr_t(region.shadow.cellAt(region.begin)) - region.begin / kWordBytes * sizeof(Cell);
+  Region* const recorded = region.kind == Region::Kind::kConstant ? nullptr : &region;
+  return {key, region.begin, region.bytes, recorded, cells, tag, region.kind == Region::Kind::kShared};
+}
+
+Accessor::Accessor() : owner_(++accessorsMade) {}
+
+void Accessor::beginOperation(Operation& operation) {
+  operation_ = &operation;
+  before_ = notBefore_ = {};
+}
+
+void Accessor::beginSerial(Operation& operation) {
+  if (operation_ == &operation) return;
+  beginOperation(operation);
+  blockStart_ = takeTicks(operation, owner_, 0);
+  lastBarrier_ = blockStart_ + 1;
+  stamp_ = blockStart_ << mark::kTickShift;
+}
+
+Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t bytes) {
+  const auto [region, isFreed, gapBegin, gapEnd] = regions().find(address, stamp_ | tag);
+  if (!region) {
+    const std::string_view fault = faultOutsideRegions(*operation_, address);
+    if (!fault.empty()) reportAccess(fault, tag, nullptr, address, bytes);
+    return {key, gapBegin, gapEnd - gapBegin};
+  }
+  if (isFreed || !region->holds(address, bytes)) {
+    reportAccess(isFreed ? "afterFree" : "outOfBounds", tag, region, address, bytes);
+    return {};
+  }
+  if (const std::string_view fault = faultOfSide(*operation_, *region); !fault.empty()) {
+    reportAccess(fault, tag, region, address, bytes);
+    if (operation_->runsOnHost()) return {key, region->begin, region->bytes};
+  }
+  if (const Mark allocation = region->allocatedAt; allocation != 0 && region->kind != Region::Kind::kDeviceHeap) {
+    if (relationTo<false>(allocation) != kOrdered) reportRace("race", allocation, stamp_ | tag, *region, address);
+  }
+  // Any thread of a running kernel may free a block of the heap, so no window on one may be kept.
+  return windowOn(*region, region->kind == Region::Kind::kDeviceHeap ? nullptr : key, tag);
+}
+
+// Atomics count as readers, so that the plain write before them is still there for the next to check.
+bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
+  bool isAnyDefined = false;
+  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
+    const Mark mine = stamp_ | window.tag | touched;
+    const auto relationOf = [&](Mark earlier) {
+      return window.isShared ? relationTo<true>(earlier) : relationTo<false>(earlier);
+    };
+    const Mark written = loadMark(cell.write), first = loadMark(cell.read);
+    const bool wasDefined = window.isShared ? isDefined<true>(written) : isDefined<false>(written);
+    isAnyDefined |= wasDefined;
+    if (relationOf(written) != kOrdered) check(window, cell, written, mine);
+    if (mine & mark::kWrites) {
+      const bool areAllAtomic = (first & mark::kAtomic) && !(first & mark::kHasSecond);
+      if (first != 0 && !areAllAtomic) checkReaders(window, cell, mine);
+      if (!wasDefined) storeMark(cell.write, mine & ~mark::kBytes);
+    }
+    const Relation relation = relationOf(first);
+    // A poll must not hide the atomic write that it saw.
+    if (relation == kOrdered && (first & mark::kWrites) && !(mine & mark::kWrites) && !window.isShared) return;
+    addReader(window, cell, first, relation, mine);
+  });
+  return isAnyDefined;
+}
+
+Accessor::Relation Accessor::relationToOperation(const Operation* other) {
+  const size_t slot = slotFor(other);
+  if (notBefore_[slot] == other) return kOtherOperation;
+  const bool isBefore = happensBefore(*other, *operation_);
+  (isBefore ? before_ : notBefore_)[slot] = other;
+  return isBefore ? kOrdered : kOtherOperation;
+}
+
+// For a plain read, when the first reader is an atomic write.
+void Accessor::checkAtomics(const Window& window, Cell& cell, Mark first, Relation relation, Mark mine) {
+  checkReaders(window, cell, mine);
+  // The read is about to take its place.
+  if (relation == kOrdered && !window.isShared) storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
+}
+
+void Accessor::checkReaders(const Window& window, Cell& cell, Mark mine) {
+  const Mark first = loadMark(cell.read);
+  const Mark second = first & mark::kHasSecond ? loadMark(window.region->shadow.secondReader(&cell)) : 0;
+  for (const Mark reader : {first, second}) {
+    if (!((reader | mine) & mark::kWrites) || (reader & mine & mark::kAtomic)) continue;
+    const Relation relation = window.isShared ? relationTo<true>(reader) : relationTo<false>(reader);
+    if (relation != kOrdered) check(window, cell, reader & ~mark::kRedundant, mine);
+  }
+}
+
+// Threads of one kernel that all store the same value race only on paper.
+bool Accessor::isRedundant(const Window& window, Cell& cell, Mark written, Mark mine, uintptr_t address, uint64_t bytes,
+                           uint64_t firstBytes) {
+  if (&operationOf(written) != operation_ || !conflicts(written, mine)) return false;
+  const auto isStored = [&] {
+    return std::memcmp(reinterpret_cast<void*>(address), &firstBytes, std::min(bytes, sizeof firstBytes)) == 0;
+  };
+  // Another core may have made its mark, but not yet its store.
+  const bool isElsewhere = chunkOf(mark::tickOf(written)).owner != owner_;
+  for (int naps = 0; !isStored(); naps++) {
+    if (!isElsewhere || naps == 100 || repeatsOf({"race", placeOf(written), placeOf(mine)})) return false;
+    usleep(1000);
+  }
+  reportRace("sameValue", written, mine, *window.region, firstByteOfBoth(window, cell, written, mine));
+  storeMark(cell.write, mine | mark::kRedundant);
+  return true;
+}
+
+// For an access that no barrier or stream was known to order before this one.
+bool Accessor::conflicts(Mark earlier, Mark mine) {
+  if (!(earlier & mine & mark::kBytes) || (earlier & mine & mark::kAtomic)) return false;
+  const Operation& other = operationOf(earlier);
+  if (&other == operation_) {
+    if (operation_->kind != Operation::Kind::kKernel) return false;
+    const Tick tick = mark::tickOf(earlier);
+    const bool isSameBlock = tick >= blockStart_ && chunkOf(tick).owner == owner_;
+    return !isPublished(earlier, isSameBlock ? kSameBlock : kSameOperation);
+  }
+  notBefore_[slotFor(&other)] = nullptr;  // A wait or an atomic may have ordered it since.
+  return relationToOperation(&other) != kOrdered && !signalsHost(earlier, mine);
+}
+
+void Accessor::check(const Window& window, Cell& cell, Mark earlier, Mark mine) {
+  if ((earlier & mark::kRedundant) && !(mine & mark::kWrites) && &operationOf(earlier) == operation_) return;
+  if (!conflicts(earlier, mine)) return;
+  reportRace("race", earlier, mine, *window.region, firstByteOfBoth(window, cell, earlier, mine));
+}
+
+// A kernel and the host may pass a flag through volatile or system-wide accesses. The reader then follows the writer.
+bool Accessor::signalsHost(Mark earlier, Mark mine) {
+  const auto isFlag = [](Mark mark) {
+    const bool isValueCommand = operationOf(mark).kind == Operation::Kind::kWriteValue;
+    return isValueCommand || (siteNumbered(mark::siteOf(mark)).flags & abi::kSystemWide) != 0;
+  };
+  Operation& other = operationOf(earlier);
+  if (!(other.runsOnHost() && isFlag(mine)) && !(operation_->runsOnHost() && isFlag(earlier))) return false;
+  if (mine & mark::kWrites) acquire(other, *operation_);
+  if (earlier & mark::kWrites) acquire(*operation_, other);
+  return true;
+}
+
+void Accessor::reportAccess(std::string_view kind, Mark tag, const Region* region, uintptr_t address,
+                            uint64_t bytes) const {
+  report({kind, placeOf(stamp_ | tag)}, [&] {
+    Json json = Json::object().set("access", describeAccess(stamp_ | tag)).set("bytes", bytes);
+    if (region) json.set("region", describeRegion(*region)).set("offset", int64_t(address - region->begin));
+    char text[24];
+    snprintf(text, sizeof text, "0x%zx", address);
+    return json.set("address", text);
+  });
+}
+
+void reportRace(std::string_view kind, Mark earlier, Mark later, const Region& region, uintptr_t address) {
+  report({kind, placeOf(earlier), placeOf(later)}, [&] {
+    Json json = Json::object().set("access", describeAccess(later)).set("earlier", describeAccess(earlier));
+    json.set("region", describeRegion(region)).set("offset", address - region.begin);
+    return json.set("isOneOperation", &operationOf(earlier) == &operationOf(later));
+  });
+}
+
+}  // namespace rosehip::check

@@ -1,0 +1,30 @@
+// What the core tells the checker beyond its commands. See src/runtime/memory/checker.ts.
+#include "checked_queue.h"
+#include "findings.h"
+#include "host/bindings.h"
+#include "host/channel.h"
+
+namespace rosehip::check {
+namespace {
+
+bool isOn() { return findingsFolder() != nullptr; }
+
+// The fence's record is enqueued, but is not submitted until the lock is released.
+template <Operation::Kind kKind>
+void changesLifetime(host::SharedFence* fence, uint64_t address) {
+  FenceState& state = *static_cast<CheckedFence*>(fence->fence)->state;
+  state.lifetimeKind = kKind;
+  state.lifetimeAddress = address;
+}
+
+const host::Bindings kCheck{
+    "engine.check",
+    {
+        host::quick<&isOn>("isOn"),
+        host::quick<&changesLifetime<Operation::Kind::kAllocation>>("allocatesAt"),
+        host::quick<&changesLifetime<Operation::Kind::kFree>>("freesAt"),
+    },
+};
+
+}  // namespace
+}  // namespace rosehip::check

@@ -1,0 +1,189 @@
+#include "block_watcher.h"
+
+#include <bit>
+
+#include "cpu/kernel/executor.h"
+#include "findings.h"
+
+namespace rosehip::check {
+namespace {
+
+Mark asThread(Mark mark, uint32_t thread) {
+  return mark ^ Mark{mark::threadOf(mark) ^ thread} << mark::kThreadShift;
+}
+
+}  // namespace
+
+void BlockWatcher::attach(Operation& operation, const cpu::abi::Context& context, uint32_t waveSize) {
+  const auto sharedBase = reinterpret_cast<uintptr_t>(context.shared);
+  if (operation_ == &operation && shared_->begin == sharedBase) return;
+  beginOperation(operation);
+  windows_ = {};
+  arguments_ = context.arguments;
+  waveSize_ = waveSize;
+  threadCount_ = operation.block[0] * operation.block[1] * operation.block[2];
+  tick_ = tickLimit_ = 0;
+  lastCovering_ = {};
+
+  const uint64_t sharedBytes = context.dynamicSharedOffset + context.dynamicSharedBytes;
+  if (shared_ && shared_->begin == sharedBase && shared_->bytes == sharedBytes) return;
+  shared_ = std::make_unique<Region>(Region::Kind::kShared, Region::kAnyDevice, sharedBase, sharedBytes);
+  shared_->startsUndefined = true;
+}
+
+void BlockWatcher::beginBlock(uint64_t block) {
+  // A block follows the one before in the same chunk if it can, so that the table stays small.
+  Tick start = 0;
+  if (tick_ != 0 && block == block_ + 1) {
+    TickChunk& chunk = chunkOf(tick_);
+    const Tick chunkStart = tick_ - tick_ % TickChunk::kTicks;
+    if (blockStart_ == chunkStart) chunk.ticksPerBlock = tick_ - chunkStart + 1;
+    if (blockStart_ >= chunkStart && blockStart_ + 2 * chunk.ticksPerBlock <= chunkStart + TickChunk::kTicks) {
+      start = blockStart_ + chunk.ticksPerBlock;
+    }
+  }
+  block_ = block;
+  tick_ = blockStart_ = lastBarrier_ = start != 0 ? start : takeTicks(*operation_, owner_, block);
+  tickLimit_ = tick_ + chunkOf(tick_).ticksPerBlock;
+
+  waiting_ = 0;
+  if (std::exchange(hasOrders_, false)) orders_ = {};
+  hasFencedSinceBarrier_ = false;
+  fencedByBlock_ = acquiredByBlock_ = acquiredByAny_ = 0;
+}
+
+Tick BlockWatcher::nextTick() {
+  if (++tick_ == tickLimit_) {
+    tick_ = takeTicks(*operation_, owner_, block_);
+    tickLimit_ = tick_ + TickChunk::kTicks;
+  }
+  switchTo(thread());
+  return tick_;
+}
+
+Mark BlockWatcher::tagOf(abi::Site& site) {
+  return Mark{numberOf(site)} << mark::kSiteShift | (site.flags & abi::kWrites ? mark::kWrites : 0) |
+         (site.flags & abi::kAtomic ? mark::kAtomic : 0);
+}
+
+void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t address, uint64_t bytes) {
+  constexpr uintptr_t kBelowShared = 16 << 10;
+  const auto& launch = *(reinterpret_cast<const Launch*>(arguments_) - 1);
+  const bool isArgument = address - uintptr_t(arguments_) < launch.argumentBytes;
+  window = {};
+  if (site.flags == 0 || isArgument || cpu::Executor::running()->isPrivate(reinterpret_cast<void*>(address))) return;
+
+  if (shared_->holds(address, bytes)) {
+    window = windowOn(*shared_, &site, tagOf(site));
+  } else if (address - shared_->begin + kBelowShared < cpu::abi::kSharedAreaBytes + kBelowShared) {
+    reportAccess("outOfBounds", tagOf(site), shared_.get(), address, bytes);
+  } else {
+    window = open(&site, tagOf(site), address, bytes);
+  }
+}
+
+uint64_t BlockWatcher::enterBarrier() {
+  abi::Site* site = std::exchange(nextArrival, {}).site;
+  if (waiting_++ == 0) {
+    barrierSite_ = site;
+    firstWaiter_ = stamp_;
+  } else if (site != barrierSite_ && site && barrierSite_) {
+    const Mark first = firstWaiter_ | tagOf(*barrierSite_), mine = stamp_ | tagOf(*site);
+    report({"twoBarriers", placeOf(first), placeOf(mine)},
+           [&] { return Json::object().set("access", describeAccess(mine)).set("earlier", describeAccess(first)); });
+  }
+  return barriersPassed_;
+}
+
+void BlockWatcher::leaveBarrier(uint64_t entered) {
+  if (entered != barriersPassed_) return;  // The first thread to leave has done this.
+  if (waiting_ != threadCount_ && barrierSite_) {
+    const Mark waiter = firstWaiter_ | tagOf(*barrierSite_);
+    report({"partialBarrier", placeOf(waiter)}, [&] {
+      Json json = Json::object().set("access", describeAccess(waiter));
+      json.set("absent", describeAccess(asThread(waiter, lastToEnd_)));
+      return json.set("arrived", waiting_).set("expected", threadCount_);
+    });
+  }
+  barriersPassed_++;
+  waiting_ = 0;
+  lastBarrier_ = nextTick();
+  acquiredByBlock_ = acquiredByAny_;
+  if (std::exchange(hasFencedSinceBarrier_, false)) fencedByBlock_ = lastBarrier_;
+}
+
+void BlockWatcher::leaveMeeting(Arrival arrival, uint64_t presentLanes) {
+  const uint32_t lane = thread() % waveSize_, firstThread = thread() - lane;
+  if (arrival.site) {
+    const uint64_t existing = ~uint64_t{0} >> (64 - std::min(waveSize_, threadCount_ - firstThread));
+    const uint64_t absent = arrival.lanes & existing & ~presentLanes;
+    if (absent != 0 || !(arrival.lanes >> lane & 1)) {
+      const Mark mine = stamp_ | tagOf(*arrival.site);
+      report({"wrongMask", placeOf(mine)}, [&] {
+        Json json = Json::object().set("access", describeAccess(mine)).set("lane", lane);
+        json.set("named", std::to_string(arrival.lanes & existing).c_str());
+        return json.set("present", std::to_string(presentLanes).c_str());
+      });
+    }
+  }
+
+  if (lane != uint32_t(std::countr_zero(presentLanes))) return;  // The lowest lane goes on first.
+  const Tick tick = nextTick();
+  uint64_t acquired = 0;
+  for (uint64_t left = presentLanes; left != 0; left &= left - 1) {
+    meetings_[firstThread + std::countr_zero(left)] = tick;
+    if (hasOrders_) acquired = std::max(acquired, orders_[firstThread + std::countr_zero(left)].acquired);
+  }
+  for (uint64_t left = presentLanes; left != 0 && acquired != 0; left &= left - 1) {
+    orders_[firstThread + std::countr_zero(left)].acquired = acquired;
+  }
+}
+
+void BlockWatcher::fence(bool isDeviceWide) {
+  ThreadOrder& order = orders_[thread()];
+  hasOrders_ = true;
+  order.lastFence = nextTick();
+  if (!isDeviceWide) return;
+  order.lastDeviceFence = order.lastFence;
+  fencedByBlock_ = lastBarrier_;
+  hasFencedSinceBarrier_ = true;
+}
+
+void BlockWatcher::releaseTo(const void* address) {
+  if (!hasOrders_) return;
+  ThreadOrder& order = orders_[thread()];
+  const Tick warp = order.lastFence != 0 ? meetings_[thread()] : 0;
+  if (const Tick latest = std::max({fencedByBlock_, warp, order.lastFence}); latest > order.lastPublished) {
+    order.lastPublished = latest;
+    const Publication made{tick_, blockStart_, fencedByBlock_, warp, order.lastDeviceFence, order.lastFence, 0, thread()};
+    order.published = operation_->publications->add(owner_, made);
+  }
+  const uint64_t time = std::max(order.published, acquiredTime());
+  if (time != 0) releaseAt(address, time, *operation_);
+}
+
+void BlockWatcher::acquireFrom(const void* address) {
+  const uint64_t time = acquireAt(address, *operation_);
+  if (time <= acquiredTime()) return;
+  hasOrders_ = true;
+  orders_[thread()].acquired = time;
+  acquiredByAny_ = std::max(acquiredByAny_, time);
+}
+
+bool BlockWatcher::isPublished(Mark earlier, Relation relation) {
+  const uint64_t acquired = acquiredTime();
+  if (acquired == 0) return false;
+  // After a grid's barrier, long runs of accesses are covered by the same publication.
+  const Tick tick = mark::tickOf(earlier);
+  const uint32_t owner = chunkOf(tick).owner;
+  const Publication& last = lastCovering_;
+  if (owner == lastCoveringOwner_ && tick >= last.blockStart && tick < last.block && last.time <= acquired) return true;
+
+  const auto found = operation_->publications->covering(earlier, acquired, relation == kSameBlock, waveSize_);
+  if (!found) return false;
+  lastCovering_ = *found;
+  lastCoveringOwner_ = owner;
+  return true;
+}
+
+}  // namespace rosehip::check

@@ -1,0 +1,65 @@
+#include "calls.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <mutex>
+#include <set>
+
+namespace rosehip::check {
+namespace {
+
+constexpr int kMostFrames = 32;
+
+thread_local const char* entered = "";
+
+const link_map* objectHolding(const void* code) {
+  Dl_info symbol;
+  link_map* object = nullptr;
+  return dladdr1(code, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) ? object : nullptr;
+}
+
+std::string pathOf(const link_map& object) {
+  char* path = realpath(*object.l_name ? object.l_name : "/proc/self/exe", nullptr);
+  const std::string copy = path ? path : object.l_name;
+  free(path);
+  return copy;
+}
+
+}  // namespace
+
+void enterFunction(const char* function) { entered = function; }
+std::string_view currentFunction() { return entered; }
+
+const Call* currentCall() {
+  void* frames[kMostFrames];
+  Call call{entered, {frames, frames + backtrace(frames, kMostFrames)}};
+  static std::mutex mutex;
+  static auto& calls = *new std::set<Call>;
+  std::lock_guard lock(mutex);
+  return &*calls.insert(std::move(call)).first;
+}
+
+bool isInRuntime(const void* code) {
+  static const link_map* const runtime = objectHolding(reinterpret_cast<void*>(&isInRuntime));
+  return objectHolding(code) == runtime;
+}
+
+Json describeCall(const Call* call) {
+  if (!call) return nullptr;
+  Json stack = Json::array();
+  for (const void* address : call->stack) {
+    if (!isInRuntime(address)) stack.add(describeReturnAddress(address));
+  }
+  return Json::object().set("function", call->function).set("stack", stack);
+}
+
+Json describeReturnAddress(const void* address) {
+  const link_map* object = objectHolding(address);
+  const uintptr_t inFile = reinterpret_cast<uintptr_t>(address) - 1 - (object ? object->l_addr : 0);
+  return Json::object().set("object", object ? pathOf(*object).c_str() : "").set("address", inFile);
+}
+
+}  // namespace rosehip::check

@@ -1,0 +1,152 @@
+#include "checked_engine.h"
+
+#include "checked_memory.h"
+#include "checked_module.h"
+#include "checked_queue.h"
+#include "findings.h"
+#include "host_hooks.h"
+
+namespace rosehip::check {
+namespace {
+
+// The core also asks whether work has finished, to save itself fences. Its answer must not depend on timing.
+bool isProgramAsking() {
+  const std::string_view function = currentFunction();
+  return function.starts_with("hipStreamQuery") || function == "hipEventQuery" || function == "hipEventElapsedTime" ||
+         function == "__hipUnregisterFatBinary";
+}
+
+class CheckedEngine final : public Engine {
+ public:
+  explicit CheckedEngine(Engine& inner) : inner_(inner), memory_(startCheckedMemory(inner.memory())) {}
+
+  int deviceCount() override { return inner_.deviceCount(); }
+  std::string describeDevice(int device) override { return inner_.describeDevice(device); }
+  MemoryEngine& memory() override { return memory_; }
+  void setLimit(int device, int limit, uint64_t value) override { inner_.setLimit(device, limit, value); }
+  void reset(int device) override { inner_.reset(device); }
+
+  Queue* createQueue(int device, const QueueOptions& options) override {
+    return new CheckedQueue(inner_, device, options);
+  }
+  void destroyQueue(Queue* queue) override {
+    inner_.destroyQueue(own(queue).inner);
+    delete &own(queue);
+  }
+  void submit(Queue* queue, std::span<const std::byte> commands) override { own(queue).submit(commands); }
+
+  void drain(Queue* queue) override {
+    finishing([&] { inner_.drain(own(queue).inner); }, [&] { return own(queue).finishedWork(); });
+  }
+
+  bool isIdle(Queue* queue) override {
+    if (!inner_.isIdle(own(queue).inner)) return false;
+    std::lock_guard lock(orderLock());
+    if (isProgramAsking()) host_lane::clock().join(own(queue).finishedWork());
+    return host_lane::clock().covers(own(queue).end());
+  }
+
+  Fence* createFence(int device, bool timed) override { return new CheckedFence(inner_.createFence(device, timed)); }
+  void releaseFence(Fence* fence) override {
+    inner_.releaseFence(own(fence).inner);
+    delete &own(fence);
+  }
+
+  void waitFor(Fence* fence) override {
+    const std::shared_ptr<FenceState> state = own(fence).state;
+    finishing([&] { inner_.waitFor(own(fence).inner); }, [&] { return state->clock; });
+  }
+
+  bool isReached(Fence* fence) override {
+    if (!inner_.isReached(own(fence).inner)) return false;
+    std::lock_guard lock(orderLock());
+    if (isProgramAsking()) host_lane::clock().join(own(fence).state->clock);
+    return host_lane::clock().covers(own(fence).point);
+  }
+
+  double millisecondsBetween(Fence* start, Fence* end) override {
+    return inner_.millisecondsBetween(own(start).inner, own(end).inner);
+  }
+
+  Module* loadModule(int device, std::span<const std::byte> image) override {
+    return new CheckedModule(inner_, device, image);
+  }
+  void unloadModule(Module* module) override { delete &own(module); }
+  Kernel* findKernel(Module* module, const std::string& symbol) override { return &own(module).kernel(symbol); }
+  uint64_t findVariable(Module* module, const std::string& symbol) override {
+    return inner_.findVariable(own(module).inner, symbol);
+  }
+  KernelResources resourcesOf(Kernel* kernel) override { return inner_.resourcesOf(kernel); }
+  uint32_t residentBlocksPerUnit(Kernel* kernel, uint32_t blockSize, uint32_t dynamicSharedBytes) override {
+    return inner_.residentBlocksPerUnit(kernel, blockSize, dynamicSharedBytes);
+  }
+
+  Graph* createGraph(int, std::span<const GraphNode> nodes) override { return new CheckedGraph(nodes); }
+  void updateGraphNode(Graph* graph, uint32_t node, const Command* command) override {
+    std::lock_guard lock(own(graph).mutex);
+    own(graph).nodes[node].command = command ? copyOf(*command) : CommandBytes{};
+  }
+  void destroyGraph(Graph* graph) override {
+    if (own(graph).lastRun) releaseFence(own(graph).lastRun);
+    delete &own(graph);
+  }
+
+ private:
+  static CheckedQueue& own(Queue* queue) { return *static_cast<CheckedQueue*>(queue); }
+  static CheckedFence& own(Fence* fence) { return *static_cast<CheckedFence*>(fence); }
+  static CheckedModule& own(Module* module) { return *static_cast<CheckedModule*>(module); }
+  static CheckedGraph& own(Graph* graph) { return *static_cast<CheckedGraph*>(graph); }
+
+  // The host has waited for the work even if the wait then reports a kernel's fault.
+  template <class Wait, class Finished>
+  static void finishing(Wait wait, Finished finished) {
+    const auto join = [&] {
+      std::lock_guard lock(orderLock());
+      host_lane::clock().join(finished());
+    };
+    try {
+      wait();
+    } catch (const EngineError& error) {
+      join();
+      report({"fault"}, [&] { return Json::object().set("reason", error.what()).set("call", describeCall(currentCall())); });
+      throw;
+    }
+    join();
+  }
+
+  Engine& inner_;
+  MemoryEngine& memory_;
+};
+
+void observeCall(const char* name) {
+  enterFunction(name);
+  const std::string_view function = name;
+  if (function == "hipFree" || function == "hipHostFree" || function == "hipFreeHost") beginFreeingCall();
+  if (!runningHostFunction || function.starts_with("__") || function.starts_with("hipGetError")) return;
+  const Call* call = currentCall();
+  report({"callInCallback", call}, [&] {
+    return Json::object().set("call", describeCall(call)).set("operation", describeOperation(*runningHostFunction));
+  });
+}
+
+[[gnu::constructor]] void observeCalls() {
+  if (findingsFolder()) callObserver = observeCall;
+}
+
+// This follows the program's static destructors, which may free.
+[[gnu::destructor]] void finish() {
+  if (!regionTable) return;
+  reportLeaks();
+  finishFindings();
+}
+
+}  // namespace
+
+Engine& startCheckedEngine(Engine& inner) {
+  startFindings();
+  reserveTicks();
+  regionTable = new RegionTable;
+  return *new CheckedEngine(inner);
+}
+
+}  // namespace rosehip::check

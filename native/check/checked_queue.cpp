@@ -1,0 +1,282 @@
+#include "checked_queue.h"
+
+#include <cstring>
+
+#include "accessor.h"
+#include "checked_memory.h"
+#include "checked_module.h"
+#include "cpu/queue/queue.h"
+#include "findings.h"
+#include "host_hooks.h"
+#include "kernel_hooks.h"
+#include "publications.h"
+#include "transfers.h"
+
+namespace rosehip::check {
+namespace {
+
+using Kind = Operation::Kind;
+
+// A finished operation's clock matters only if a flag is later found to come from it.
+constexpr size_t kLargestKeptClock = 64;
+
+std::atomic<uint64_t> lanesMade{kHostLane};
+
+const Command& commandIn(const CommandBytes& bytes) { return *reinterpret_cast<const Command*>(bytes.data()); }
+
+Kind kindOf(Op op) {
+  if (op == Op::kLaunch) return Kind::kKernel;
+  if (op == Op::kCopy) return Kind::kCopy;
+  if (op == Op::kFill) return Kind::kFill;
+  return op == Op::kHostCall ? Kind::kHostFunction : Kind::kWriteValue;
+}
+
+struct WatchedHostCall {
+  HostCall call;
+  Operation& operation;
+};
+
+void runWatched(uint64_t, int status, void* data) {
+  const std::unique_ptr<WatchedHostCall> watched(static_cast<WatchedHostCall*>(data));
+  // The function may tell the host's threads, in ways that cannot be seen, that the stream has come this far.
+  acquire(host_lane::current(), watched->operation);
+  runningHostFunction = &watched->operation;
+  runHostCall(watched->call, status);
+  runningHostFunction = nullptr;
+}
+
+void changeLifetime(Operation& operation, uint64_t address) {
+  Region* region = regions().find(address).region;
+  if (!region) return;
+  Accessor accessor;
+  accessor.beginSerial(operation);
+  const Mark at = accessor.stamp() | mark::kWrites;
+  if (operation.kind == Kind::kAllocation) {
+    region->allocatedAt = at;
+    return;
+  }
+  std::unique_lock lock(orderLock());
+  const VectorClock known = operation.clock;
+  lock.unlock();
+  freeRegion(*region, operation.call, at, known);
+}
+
+}  // namespace
+
+const VectorClock& Progress::settle() {
+  if (Operation* finished = std::exchange(latest, nullptr)) {
+    clock.join(finished->clock);
+    finished->publications.reset();
+    if (finished->clock.size() > kLargestKeptClock) finished->clock = {};
+  }
+  return clock;
+}
+
+CommandBytes copyOf(const Command& command) {
+  const auto* words = reinterpret_cast<const uint64_t*>(&command);
+  return {words, words + command.bytes / sizeof(uint64_t)};
+}
+
+// A node carries on the lane of a dependency that nothing else has carried on.
+CheckedGraph::CheckedGraph(std::span<const GraphNode> given) {
+  std::vector<bool> isCarriedOn(given.size());
+  for (const auto& [command, dependencies] : given) {
+    const auto free = std::ranges::find_if(dependencies, [&](uint32_t node) { return !isCarriedOn[node]; });
+    if (free != dependencies.end()) isCarriedOn[*free] = true;
+    const uint64_t lane = free != dependencies.end() ? nodes[*free].lane : ++lanesMade;
+    nodes.push_back({command ? copyOf(*command) : CommandBytes{}, {dependencies.begin(), dependencies.end()}, lane});
+  }
+}
+
+CheckedQueue::CheckedQueue(Engine& engine, int device, const QueueOptions& options)
+    : inner(engine.createQueue(device, options)),
+      engine_(engine),
+      device_(device),
+      number_(options.number),
+      lane_(++lanesMade) {}
+
+void CheckedQueue::submit(std::span<const std::byte> commands) {
+  call_ = currentCall();
+  knownToHost_ = std::make_shared<VectorClock>(host_lane::submit());
+  for (size_t offset = 0; offset < commands.size();) {
+    const Command& command = *reinterpret_cast<const Command*>(commands.data() + offset);
+    add(command);
+    offset += command.bytes;
+  }
+  engine_.submit(inner, std::as_bytes(std::span(passed_)));
+  passed_.clear();
+}
+
+void CheckedQueue::add(const Command& command) {
+  switch (command.op) {
+    case Op::kRecord:
+      return addRecord(*static_cast<CheckedFence*>(static_cast<const FenceCommand&>(command).fence));
+    case Op::kWait:
+      return addWait(*static_cast<CheckedFence*>(static_cast<const FenceCommand&>(command).fence));
+    case Op::kWaitValue:
+      return addValueWait(static_cast<const ValueCommand&>(command));
+    case Op::kRunGraph:
+      return addGraphRun(*static_cast<CheckedGraph*>(static_cast<const RunGraph&>(command).graph));
+    case Op::kPrefetch:
+      return;
+    default:
+      const Point point = nextPoint();
+      Operation& operation = newOperation(kindOf(command.op), point, point);
+      addWork(command, operation, [&operation, progress = progress_, host = knownToHost_] {
+        progress->settle();
+        progress->clock.join(*host);
+        progress->clock.add(operation.point);
+        progress->latest = &operation;
+        operation.clock = progress->clock;
+      });
+  }
+}
+
+// `start` gives the operation its clock, under `orderLock`.
+void CheckedQueue::addWork(const Command& command, Operation& operation, std::function<void()> start) {
+  CommandBytes bytes = copyOf(command);
+  passCall([&operation, start = std::move(start), bytes = command.op == Op::kLaunch ? CommandBytes{} : bytes] {
+    std::unique_lock lock(orderLock());
+    start();
+    lock.unlock();
+    if (operation.kind == Kind::kKernel) operation.publications = std::make_shared<Publications>();
+    if (operation.kind == Kind::kCopy) checkCopy(operation, static_cast<const Copy&>(commandIn(bytes)));
+    if (operation.kind == Kind::kFill) checkFill(operation, static_cast<const Fill&>(commandIn(bytes)));
+    if (operation.kind == Kind::kWriteValue) noteValueWrite(operation, static_cast<const ValueCommand&>(commandIn(bytes)));
+  });
+
+  if (command.op == Op::kLaunch) {
+    const auto& launch = static_cast<const Launch&>(command);
+    const auto& kernel = *static_cast<const CheckedKernel*>(launch.kernel);
+    operation.kernel = kernel.name;
+    std::copy_n(launch.grid, 3, operation.grid);
+    std::copy_n(launch.block, 3, operation.block);
+    if (!kernel.runThread) {
+      noteUnseenWrites();
+      report({"unchecked"}, [&] { return Json::object().set("operation", describeOperation(operation)); });
+    }
+    bytes.push_back(reinterpret_cast<uint64_t>(&operation));
+    reinterpret_cast<Command*>(bytes.data())->bytes += sizeof(uint64_t);
+  } else if (command.op == Op::kHostCall) {
+    const auto& call = static_cast<const HostCall&>(command);
+    if (!isInRuntime(call.function)) {
+      return pass(HostCall{call, reinterpret_cast<void*>(runWatched), new WatchedHostCall{call, operation}, 0, true});
+    }
+  }
+  pass(commandIn(bytes));
+}
+
+void CheckedQueue::addRecord(CheckedFence& fence) {
+  const Point point = nextPoint();
+  const FenceState& state = *fence.state;
+  Operation* lifetime = state.lifetimeAddress != 0 ? &newOperation(state.lifetimeKind, point, point) : nullptr;
+  // Another stream may use an allocation before this one gets to it.
+  if (lifetime && lifetime->kind == Kind::kAllocation) changeLifetime(*lifetime, state.lifetimeAddress);
+  passCall([point, lifetime, state = fence.state, progress = progress_, host = knownToHost_] {
+    std::unique_lock lock(orderLock());
+    progress->settle();
+    progress->clock.join(*host);
+    progress->clock.add(point);
+    state->clock = progress->clock;
+    if (!lifetime || lifetime->kind != Kind::kFree) return;
+    lifetime->clock = progress->clock;
+    lock.unlock();
+    changeLifetime(*lifetime, state->lifetimeAddress);
+  });
+  pass(FenceCommand{{Op::kRecord, sizeof(FenceCommand)}, fence.inner});
+  std::lock_guard lock(orderLock());
+  fence.point = point;
+}
+
+void CheckedQueue::addWait(CheckedFence& fence) {
+  pass(FenceCommand{{Op::kWait, sizeof(FenceCommand)}, fence.inner});
+  passCall([point = nextPoint(), state = fence.state, progress = progress_] {
+    std::lock_guard lock(orderLock());
+    progress->clock.join(state->clock);
+    progress->clock.add(point);
+  });
+}
+
+void CheckedQueue::addValueWait(const ValueCommand& wait) {
+  pass(wait);
+  passCall([wait, point = nextPoint(), progress = progress_] {
+    const std::vector<const Operation*> writers = writersOf(wait);
+    std::lock_guard lock(orderLock());
+    progress->clock.join(host_lane::clock());  // The host may have written it unseen.
+    for (const Operation* writer : writers) {
+      progress->clock.join(writer->clock);
+      progress->clock.add(writer->point);
+    }
+    progress->clock.add(point);
+  });
+}
+
+// Nodes have lanes of their own, which only other nodes know of. To all else, a run is one step of this queue.
+void CheckedQueue::addGraphRun(CheckedGraph& graph) {
+  std::lock_guard lock(graph.mutex);
+  if (graph.lastRun) addWait(*graph.lastRun);
+  const Point whole = nextPoint();
+  const auto operations = std::make_shared<std::vector<Operation*>>();
+  for (const CheckedGraph::Node& node : graph.nodes) {
+    const Op op = node.command.empty() ? Op::kPrefetch : commandIn(node.command).op;
+    Operation& operation = newOperation(kindOf(op), {node.lane, ++graph.stepsTaken}, whole);
+    operation.graphNode = operations->size();
+    std::vector<const Operation*> before;
+    for (uint32_t dependency : node.dependencies) before.push_back((*operations)[dependency]);
+    operations->push_back(&operation);
+
+    const auto start = [&operation, before = std::move(before), progress = progress_, host = knownToHost_] {
+      operation.clock = progress->settle();
+      operation.clock.join(*host);
+      for (const Operation* dependency : before) operation.clock.join(dependency->clock);
+      operation.clock.add(operation.point);
+    };
+    if (op != Op::kPrefetch && op != Op::kWaitValue) {
+      addWork(commandIn(node.command), operation, start);
+      continue;
+    }
+    if (op == Op::kWaitValue) addValueWait(static_cast<const ValueCommand&>(commandIn(node.command)));
+    passCall([start] {
+      std::lock_guard lock(orderLock());
+      start();
+    });
+  }
+  passCall([operations] {
+    std::lock_guard lock(orderLock());
+    for (Operation* operation : *operations) {
+      operation->publications.reset();
+      operation->clock = {};
+    }
+  });
+
+  auto* end = new CheckedFence(engine_.createFence(device_, false));
+  addRecord(*end);
+  // The next run may be on another queue, and must find this fence recorded.
+  engine_.submit(inner, std::as_bytes(std::span(passed_)));
+  passed_.clear();
+  const std::unique_ptr<CheckedFence> previous(std::exchange(graph.lastRun, end));
+  if (previous) engine_.releaseFence(previous->inner);
+}
+
+VectorClock CheckedQueue::finishedWork() const {
+  VectorClock clock = progress_->clock;
+  if (progress_->latest) clock.join(progress_->latest->clock);
+  return clock;
+}
+
+Point CheckedQueue::nextPoint() { return {lane_, ++steps_}; }
+
+Operation& CheckedQueue::newOperation(Kind kind, Point point, Point whole) {
+  return *new Operation{.kind = kind, .device = device_, .stream = number_, .call = call_, .point = point, .whole = whole};
+}
+
+void CheckedQueue::pass(const Command& command) {
+  const auto* words = reinterpret_cast<const uint64_t*>(&command);
+  passed_.insert(passed_.end(), words, words + command.bytes / sizeof(uint64_t));
+}
+
+void CheckedQueue::passCall(std::function<void()> call) {
+  pass(cpu::QuickCall{{cpu::kQuickCall, sizeof(cpu::QuickCall)}, new std::function<void()>(std::move(call))});
+}
+
+}  // namespace rosehip::check

@@ -1,0 +1,43 @@
+// Writes raw findings, one JSON object a line, to a file for this process in the folder that
+// ROSEHIP_CHECK names. src/check/raw.ts describes them, and words them for the user.
+#pragma once
+#include <atomic>
+#include <compare>
+#include <string_view>
+
+#include "json.h"
+
+namespace rosehip::check {
+
+// Null unless this process is being checked.
+const char* findingsFolder();
+
+// Findings with equal keys are repeats of one.
+struct FindingKey {
+  std::string_view kind;
+  const void* first = nullptr;
+  const void* second = nullptr;
+  auto operator<=>(const FindingKey&) const = default;
+};
+
+using Repeats = std::atomic<uint64_t>;
+
+// Null if there has been no such finding.
+Repeats* repeatsOf(const FindingKey& key);
+// The line is on disk when this returns, since the program may be about to crash.
+void addFinding(const FindingKey& key, Json details);
+
+// `describe` gives an object, and is called only for the first of its kind.
+template <class Describe>
+void report(const FindingKey& key, Describe describe) {
+  if (Repeats* repeats = repeatsOf(key)) {
+    repeats->fetch_add(1, std::memory_order_relaxed);
+  } else {
+    addFinding(key, describe());
+  }
+}
+
+void startFindings();
+void finishFindings();
+
+}  // namespace rosehip::check

@@ -1,0 +1,125 @@
+#include "host_hooks.h"
+
+#include <cstring>
+
+#include "accessor.h"
+#include "checked_memory.h"
+
+namespace rosehip::check {
+
+thread_local constinit Operation* runningHostFunction = nullptr;
+
+namespace {
+
+class HostWatcher final : public Accessor {
+ public:
+  static HostWatcher& ofThisThread() {
+    thread_local HostWatcher* watcher = nullptr;  // Never destroyed: static destructors are checked too.
+    if (!watcher) watcher = new HostWatcher;
+    watcher->catchUp();
+    return *watcher;
+  }
+
+  void access(uintptr_t address, uint64_t bytes, bool writes, const void* code) {
+    Window& window = windows_[(reinterpret_cast<uintptr_t>(code) * 2 + writes) % windows_.size()];
+    if (!window.admits(code, address, bytes) || (window.region && bool(window.tag & mark::kWrites) != writes)) {
+      window = open(code, tagOf(code, writes), address, bytes);
+    }
+    if (window.region) writes ? write<false>(window, address, bytes) : void(read<false>(window, address, bytes));
+  }
+
+  static Mark tagOf(const void* code, bool writes) {
+    return Mark{numberOfHostSite(code)} << mark::kSiteShift | (writes ? mark::kWrites : 0);
+  }
+
+ private:
+  void catchUp() {
+    const uint64_t version = hostViewVersion.load(std::memory_order_acquire);
+    if (version == version_ && hostFunction_ == runningHostFunction) return;
+    version_ = version;
+    hostFunction_ = runningHostFunction;
+    windows_ = {};
+    beginSerial(hostFunction_ ? *hostFunction_ : host_lane::current());
+  }
+
+  uint64_t version_ = 0;
+  Operation* hostFunction_ = nullptr;
+  std::array<Window, 61> windows_;
+};
+
+bool mayBeInRegion(const void* pointer) {
+  const RegionTable* table = regionTable.load(std::memory_order_acquire);
+  return table && table->mayHold(reinterpret_cast<uintptr_t>(pointer));
+}
+
+[[gnu::noinline]] void checkAccess(const void* pointer, uint64_t bytes, bool writes, const void* code) {
+  if (bytes != 0) HostWatcher::ofThisThread().access(reinterpret_cast<uintptr_t>(pointer), bytes, writes, code);
+}
+
+// It must be inlined, to see its caller's return address.
+[[gnu::always_inline]] inline void onAccess(const void* pointer, uint64_t bytes, bool writes) {
+  if (mayBeInRegion(pointer)) checkAccess(pointer, bytes, writes, __builtin_return_address(0));
+}
+
+void checkFree(const void* pointer, const void* code) {
+  const Region* region = regions().find(reinterpret_cast<uintptr_t>(pointer)).region;
+  if (!region || region->kind != Region::Kind::kRegistered) return;
+  const Mark at = HostWatcher::ofThisThread().stamp() | HostWatcher::tagOf(code, true);
+  const std::vector<Mark> uses = regions().lastUsesOf(*region);
+  std::unique_lock lock(orderLock());
+  const VectorClock known = host_lane::clock();
+  lock.unlock();
+  reportUnfinishedUses(*region, uses, at, known);
+}
+
+}  // namespace
+}  // namespace rosehip::check
+
+using rosehip::check::onAccess;
+
+// The names are those that LLVM's address sanitizer pass makes from our prefix. See src/compiler/check/host-flags.ts.
+#pragma GCC visibility push(default)
+extern "C" {
+
+#define ROSEHIP_HOOKS_FOR(bytes)                                                                     \
+  void __rosehip_host_load##bytes##_noabort(const void* pointer) { onAccess(pointer, bytes, false); } \
+  void __rosehip_host_store##bytes##_noabort(const void* pointer) { onAccess(pointer, bytes, true); }
+
+ROSEHIP_HOOKS_FOR(1)
+ROSEHIP_HOOKS_FOR(2)
+ROSEHIP_HOOKS_FOR(4)
+ROSEHIP_HOOKS_FOR(8)
+ROSEHIP_HOOKS_FOR(16)
+
+void __rosehip_host_loadN_noabort(const void* pointer, size_t bytes) { onAccess(pointer, bytes, false); }
+void __rosehip_host_storeN_noabort(const void* pointer, size_t bytes) { onAccess(pointer, bytes, true); }
+
+void* __rosehip_host_memcpy(void* to, const void* from, size_t bytes) {
+  onAccess(from, bytes, false);
+  onAccess(to, bytes, true);
+  return memcpy(to, from, bytes);
+}
+
+void* __rosehip_host_memmove(void* to, const void* from, size_t bytes) {
+  onAccess(from, bytes, false);
+  onAccess(to, bytes, true);
+  return memmove(to, from, bytes);
+}
+
+void* __rosehip_host_memset(void* to, int byte, size_t bytes) {
+  onAccess(to, bytes, true);
+  return memset(to, byte, bytes);
+}
+
+int __rosehip_host_memcmp(const void* left, const void* right, size_t bytes) {
+  onAccess(left, bytes, false);
+  onAccess(right, bytes, false);
+  return memcmp(left, right, bytes);
+}
+
+void __rosehip_host_free(void* pointer) {
+  if (rosehip::check::mayBeInRegion(pointer)) rosehip::check::checkFree(pointer, __builtin_return_address(0));
+  free(pointer);
+}
+}
+#pragma GCC visibility pop

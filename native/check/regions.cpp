@@ -1,0 +1,108 @@
+#include "regions.h"
+
+#include <sys/mman.h>
+
+namespace rosehip::check {
+namespace {
+
+uintptr_t guardedBegin(const Region& region) { return region.begin - region.guardBefore; }
+uintptr_t guardedEnd(const Region& region) { return region.begin + region.bytes + region.guardAfter; }
+
+}  // namespace
+
+constinit std::atomic<RegionTable*> regionTable{nullptr};
+
+Shadow::Shadow(uintptr_t begin, uint64_t bytes)
+    : firstWord_(begin / kWordBytes), words_((begin + bytes) / kWordBytes - firstWord_ + 1) {
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  void* memory = isMapped() ? mmap(nullptr, this->bytes(), PROT_READ | PROT_WRITE, kFlags, -1, 0) : calloc(this->bytes(), 1);
+  if (!memory || memory == MAP_FAILED) throw std::bad_alloc();
+  cells_ = static_cast<Cell*>(memory);
+  if (isMapped()) madvise(memory, words_ * sizeof(Cell), MADV_HUGEPAGE);
+}
+
+Shadow::~Shadow() { isMapped() ? void(munmap(cells_, bytes())) : free(cells_); }
+
+void Shadow::discard() {
+  if (isMapped()) madvise(cells_, bytes(), MADV_DONTNEED);
+}
+
+Region& RegionTable::add(std::unique_ptr<Region> region) {
+  std::lock_guard lock(mutex_);
+  auto next = regions_.upper_bound(guardedBegin(*region));
+  while (next != regions_.end() && guardedBegin(*next->second) < guardedEnd(*region)) next = erase(next);
+  count(*region, 1);
+  const uintptr_t end = guardedEnd(*region);
+  return *regions_.emplace_hint(next, end, std::move(region))->second;
+}
+
+void RegionTable::remove(uintptr_t begin) {
+  std::lock_guard lock(mutex_);
+  const auto entry = regions_.upper_bound(begin);
+  if (entry != regions_.end() && entry->second->begin == begin) erase(entry);
+}
+
+RegionTable::Found RegionTable::find(uintptr_t address, Mark use) {
+  std::lock_guard lock(mutex_);
+  const auto next = regions_.upper_bound(address);
+  const uintptr_t nextBegin = next == regions_.end() ? UINTPTR_MAX : guardedBegin(*next->second);
+  if (address < nextBegin || next == regions_.end()) {
+    return {nullptr, false, next == regions_.begin() ? 0 : std::prev(next)->first, nextBegin};
+  }
+  Region& region = *next->second;
+  if (use != 0 && !operationOf(use).runsOnHost()) {
+    const auto laneOf = [](Mark mark) { return operationOf(mark).whole.lane; };
+    const auto known = std::ranges::find(region.lastUses, laneOf(use), laneOf);
+    (known == region.lastUses.end() ? region.lastUses.emplace_back() : *known) = use;
+  }
+  return {&region, region.isFreed, 0, 0};
+}
+
+std::vector<Mark> RegionTable::markFreed(Region& region, const Call* call, Mark at) {
+  std::lock_guard lock(mutex_);
+  if (region.isFreed) return {};
+  region.isFreed = true;
+  region.freedBy = call;
+  region.freedAt = at;
+  region.shadow.discard();
+  hostViewVersion++;
+  return std::move(region.lastUses);
+}
+
+std::vector<Mark> RegionTable::lastUsesOf(const Region& region) {
+  std::lock_guard lock(mutex_);
+  return region.lastUses;
+}
+
+void RegionTable::forEachLive(const std::function<void(const Region&)>& visit) {
+  std::lock_guard lock(mutex_);
+  for (const auto& [end, region] : regions_) {
+    if (!region->isFreed) visit(*region);
+  }
+}
+
+void RegionTable::count(const Region& region, int change) {
+  const uint64_t last = (guardedEnd(region) - 1) / kGranuleBytes;
+  for (uint64_t granule = guardedBegin(region) / kGranuleBytes; granule <= last; granule++) {
+    granules_[granule % kGranules] += change;
+  }
+  hostViewVersion++;
+}
+
+RegionTable::Map::iterator RegionTable::erase(Map::iterator entry) {
+  count(*entry->second, -1);
+  return regions_.erase(entry);
+}
+
+Json describeRegion(const Region& region) {
+  static constexpr const char* kKinds[] = {"device",   "pinned",   "managed",    "registered",
+                                           "variable", "constant", "deviceHeap", "shared"};
+  Json json = Json::object().set("kind", kKinds[int(region.kind)]).set("bytes", region.bytes);
+  json.set("device", region.device).set("allocatedBy", describeCall(region.allocatedBy));
+  json.set("freedBy", describeCall(region.freedBy));
+  if (!region.name.empty()) json.set("name", region.name.c_str());
+  if (region.kind == Region::Kind::kDeviceHeap) json.set("allocatedAt", describeAccess(region.allocatedAt));
+  return json;
+}
+
+}  // namespace rosehip::check

@@ -1,0 +1,109 @@
+// Every range of memory that a device may touch, to the byte, with its shadow.
+#pragma once
+#include <functional>
+#include <map>
+
+#include "marks.h"
+
+namespace rosehip::check {
+
+constexpr uint64_t kWordBytes = 4;
+
+// The shadow of a word: its last plain write, and a read or atomic since then.
+struct Cell {
+  Mark write, read;
+};
+
+// Threads update shadow memory without a lock. A lost update can hide a race, but never invent one.
+inline Mark loadMark(const Mark& slot) { return __atomic_load_n(&slot, __ATOMIC_RELAXED); }
+inline void storeMark(Mark& slot, Mark mark) { __atomic_store_n(&slot, mark, __ATOMIC_RELAXED); }
+
+class Shadow {
+ public:
+  Shadow(uintptr_t begin, uint64_t bytes);  // Throws std::bad_alloc.
+  Shadow(const Shadow&) = delete;
+  ~Shadow();
+
+  Cell* cellAt(uintptr_t address) const { return cells_ + (address / kWordBytes - firstWord_); }
+  // Few words have a second reader, so these lie apart, where they take no memory until touched.
+  Mark& secondReader(const Cell* cell) const { return reinterpret_cast<Mark*>(cells_ + words_)[cell - cells_]; }
+  void discard();
+
+ private:
+  uint64_t bytes() const { return words_ * (sizeof(Cell) + sizeof(Mark)); }
+  bool isMapped() const { return bytes() >= 256 << 10; }
+
+  uint64_t firstWord_, words_;
+  Cell* cells_;
+};
+
+struct Region {
+  enum class Kind { kDevice, kPinned, kManaged, kRegistered, kVariable, kConstant, kDeviceHeap, kShared };
+  static constexpr int kAnyDevice = -1;
+
+  Region(Kind kind, int device, uintptr_t begin, uint64_t bytes)
+      : kind(kind), device(device), begin(begin), bytes(bytes), shadow(begin, kind == Kind::kConstant ? 0 : bytes) {}
+
+  bool holds(uintptr_t address, uint64_t count) const { return count <= bytes && address - begin <= bytes - count; }
+  bool isOnHost() const { return kind == Kind::kPinned || kind == Kind::kManaged || kind == Kind::kRegistered; }
+
+  const Kind kind;
+  const int device;
+  const uintptr_t begin;
+  const uint64_t bytes;
+  Shadow shadow;
+
+  uint64_t guardBefore = 0, guardAfter = 0;  // Bytes that belong to nothing else.
+  std::atomic<bool> startsUndefined{false};  // Whether every write to it is seen.
+  std::string name;
+  const Call* allocatedBy = nullptr;
+  Mark allocatedAt = 0;  // For the device heap, and for memory that a stream allocates.
+
+  // The rest is under the table's lock.
+  bool isFreed = false;
+  const Call* freedBy = nullptr;
+  Mark freedAt = 0;
+  std::vector<Mark> lastUses;  // One for each lane that has used it.
+};
+
+class RegionTable {
+ public:
+  struct Found {
+    Region* region;  // The one that has the address in itself or its guards, if any.
+    bool isFreed;
+    uintptr_t gapBegin, gapEnd;  // If there is none: how far that holds.
+  };
+
+  // Forgets what it overlaps: registered memory may have been freed and reused.
+  Region& add(std::unique_ptr<Region> region);
+  void remove(uintptr_t begin);
+  // `use`, unless zero, is noted as the latest from its lane.
+  Found find(uintptr_t address, Mark use = 0);
+  // Gives the last uses, or nothing if the region was freed before.
+  std::vector<Mark> markFreed(Region& region, const Call* call, Mark at);
+  std::vector<Mark> lastUsesOf(const Region& region);
+  void forEachLive(const std::function<void(const Region&)>& visit);
+
+  // False for nearly all memory that is in no region. It takes no lock.
+  bool mayHold(uintptr_t address) const { return granules_[address / kGranuleBytes % kGranules] != 0; }
+
+ private:
+  static constexpr uint64_t kGranuleBytes = 64 << 10, kGranules = 1 << 20;
+  using Map = std::map<uintptr_t, std::unique_ptr<Region>>;  // By the end of the guard.
+
+  void count(const Region& region, int change);
+  Map::iterator erase(Map::iterator entry);
+
+  std::mutex mutex_;
+  Map regions_;
+  // How many regions touch each granule, with far granules sharing a counter.
+  std::atomic<uint32_t>* const granules_ = static_cast<std::atomic<uint32_t>*>(calloc(kGranules, sizeof(uint32_t)));
+};
+
+// Null until the checker starts.
+extern std::atomic<RegionTable*> regionTable;
+inline RegionTable& regions() { return *regionTable.load(std::memory_order_acquire); }
+
+Json describeRegion(const Region& region);
+
+}  // namespace rosehip::check

@@ -1,0 +1,91 @@
+#include "transfers.h"
+
+#include "accessor.h"
+
+namespace rosehip::check {
+namespace {
+
+class Side {
+ public:
+  Side(Accessor& accessor, Mark tag) : accessor_(accessor), tag_(tag) {}
+
+  // Gives the window if it holds the whole row.
+  const Window* touch(uintptr_t address, uint64_t bytes) {
+    if (bytes == 0) return nullptr;
+    // Neighbouring mappings of virtual memory are regions of their own.
+    for (uint64_t done = 0, count; done < bytes; done += count) {
+      if (!window_.admits(this, address + done, 1)) window_ = accessor_.open(this, tag_, address + done, 1);
+      if (window_.bytes == 0) return nullptr;
+      count = std::min(bytes - done, window_.begin + window_.bytes - address - done);
+      if (!window_.region) continue;
+      if (tag_ & mark::kWrites) {
+        accessor_.write<false>(window_, address + done, count);
+      } else {
+        accessor_.read<false>(window_, address + done, count);
+      }
+    }
+    return window_.region && window_.region->holds(address, bytes) ? &window_ : nullptr;
+  }
+
+ private:
+  Accessor& accessor_;
+  const Mark tag_;
+  Window window_;
+};
+
+// Copying what was never written is harmless, until a kernel reads the copy.
+void carryUndefined(const Window& source, uintptr_t from, const Window& target, uintptr_t to, uint64_t bytes) {
+  if (!source.region->startsUndefined || from % kWordBytes != 0 || to % kWordBytes != 0) return;
+  for (uint64_t offset = 0; offset + kWordBytes <= bytes; offset += kWordBytes) {
+    const Mark written = loadMark(source.cellAt(from + offset).write);
+    Mark& copied = target.cellAt(to + offset).write;
+    if (written == 0 || (written & mark::kUndefined)) storeMark(copied, loadMark(copied) | mark::kUndefined);
+  }
+}
+
+}  // namespace
+
+void checkCopy(Operation& operation, const Copy& copy) {
+  Accessor accessor;
+  accessor.beginSerial(operation);
+  Side reading(accessor, 0), writing(accessor, mark::kWrites);
+  for (uint64_t slice = 0; slice < copy.slices; slice++) {
+    for (uint64_t row = 0; row < copy.rows; row++) {
+      const auto startIn = [&](const CopySide& side) { return side.base + slice * side.slicePitch + row * side.rowPitch; };
+      const Window* source = reading.touch(startIn(copy.from), copy.rowBytes);
+      const Window* target = writing.touch(startIn(copy.to), copy.rowBytes);
+      if (source && target) carryUndefined(*source, startIn(copy.from), *target, startIn(copy.to), copy.rowBytes);
+    }
+  }
+}
+
+void checkFill(Operation& operation, const Fill& fill) {
+  Accessor accessor;
+  accessor.beginSerial(operation);
+  Side writing(accessor, mark::kWrites);
+  for (uint64_t slice = 0; slice < fill.slices; slice++) {
+    for (uint64_t row = 0; row < fill.rows; row++) {
+      writing.touch(fill.address + slice * fill.slicePitch + row * fill.rowPitch, fill.rowElements * fill.elementBytes);
+    }
+  }
+}
+
+void noteValueWrite(Operation& operation, const ValueCommand& write) {
+  Accessor accessor;
+  accessor.beginSerial(operation);
+  const Window window = accessor.open(nullptr, mark::kWrites | mark::kAtomic, write.address, write.valueBytes);
+  if (window.region) accessor.atomic(window, write.address, write.valueBytes);
+}
+
+std::vector<const Operation*> writersOf(const ValueCommand& wait) {
+  std::vector<const Operation*> writers;
+  const Region* region = regions().find(wait.address).region;
+  if (!region || !region->holds(wait.address, wait.valueBytes) || region->kind == Region::Kind::kConstant) return {};
+  const Cell* cell = region->shadow.cellAt(wait.address);
+  for (const Mark mark : {loadMark(cell->write), loadMark(cell->read), loadMark(region->shadow.secondReader(cell))}) {
+    if (mark & mark::kWrites) writers.push_back(&operationOf(mark));
+  }
+  return writers;
+}
+
+}  // namespace rosehip::check

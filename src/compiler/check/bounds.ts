@@ -1,0 +1,90 @@
+/**
+ * Bounds an access by the variable that its address comes from, where the compiler can see which.
+ * Variables lie side by side, so the checker could not tell at run time.
+ */
+import { originsOf } from "../cpu/analysis/memory-spaces.ts";
+import { demangle } from "../demangle.ts";
+import { bindLlvm } from "../llvm/ffi.ts";
+import {
+  addressSpaces, Builder, type Func, type Instruction, IrModule, Type, types, type Value, Variable,
+} from "../llvm/index.ts";
+import { callHook, ownPrefix, spaces } from "./abi.ts";
+
+const c = bindLlvm({ LLVMSetIsInBounds: ["void", "ref", "int"] });
+
+export interface Extent {
+  readonly base: Value;
+  readonly bytes: number;
+  readonly space: keyof typeof spaces;
+  readonly name?: string;
+  /** False if no other thread can touch it, or none can change it. */
+  readonly canRace: boolean;
+}
+
+/** Its real size is known only at launch, and the checker tests that. */
+const dynamicSharedBytes = 2 ** 31;
+
+export function variableName(variable: Variable): string {
+  return demangle(variable.name).replace(/^.*::/, "");
+}
+
+export function extentOf(address: Value, func: Func): Extent | undefined {
+  const origins = originsOf(address);
+  if (origins.length !== 1) return undefined;
+  const [base] = origins;
+  const module = IrModule.containing(func);
+  if (base instanceof Variable) {
+    const space = base.type.addressSpace === addressSpaces.shared ? "shared" : "global";
+    const bytes = base.isDeclaration ? dynamicSharedBytes : module.sizeOf(base.valueType);
+    return { base, bytes, space, name: variableName(base), canRace: !base.isReadOnly };
+  }
+  const type = base.kind === "argument" ? func.attributes(func.params.indexOf(base)).type("byval") : allocatedType(base);
+  return type && { base, bytes: module.sizeOf(type), space: "private", canRace: false };
+}
+
+function allocatedType(value: Value): Type | undefined {
+  const count = value.opcode === "alloca" ? value.operand(0).integer : undefined;
+  return count === undefined ? undefined : Type.array((value as Instruction).allocatedType, Number(count));
+}
+
+/** The distance from the address's origin, if it is a constant. */
+export function constantOffset(address: Value, module: IrModule): number | undefined {
+  if (address.opcode === "addrspacecast") return constantOffset(address.operand(0), module);
+  if (address.opcode !== "getelementptr") return address.opcode && address.opcode !== "alloca" ? undefined : 0;
+  const index = address.operandCount === 2 ? address.operand(1).integer : undefined;
+  const before = index === undefined ? undefined : constantOffset(address.operand(0), module);
+  return before === undefined ? undefined : before + Number(index) * module.sizeOf(address.gepSourceType);
+}
+
+/** Otherwise LLVM would take the very fault that is looked for to be impossible. */
+export function dropBoundsPromises(func: Func): void {
+  for (const each of func.instructions) if (each.opcode === "getelementptr") c.LLVMSetIsInBounds(each.ref, 0);
+}
+
+/** Reports the access if it lies outside, and gives whether it lies within. */
+export function checkBounds(builder: Builder, address: Value, bytes: Value, extent: Extent, site: Value): Value {
+  const integer = (pointer: Value): Value => builder.cast("ptrtoint", builder.pointerCast(pointer, types.ptr), types.i64);
+  const offset = builder.sub(integer(address), integer(extent.base));
+  const startsWithin = builder.icmp("ule", offset, extent.bytes);
+  const isWithin = builder.and(startsWithin, builder.icmp("ule", builder.add(offset, bytes), extent.bytes));
+  builder.call(reporter(builder.module), [isWithin, site, offset, extent.bytes, spaces[extent.space]]);
+  return isWithin;
+}
+
+/** Inlining this splits blocks for us. */
+function reporter(module: IrModule): Func {
+  const name = `${ownPrefix}unless`;
+  const known = module.findFunction(name);
+  if (known) return known;
+  const func = module.addFunction(name, Type.function(types.void, [types.i1, types.ptr, types.i64, types.i64, types.i32]));
+  func.linkage = "internal";
+  func.attributes().add("alwaysinline");
+  const [entry, outside, end] = [func.addBlock(), func.addBlock(), func.addBlock()];
+  const [isWithin, ...details] = func.params;
+  const builder = new Builder();
+  builder.atEnd(entry).branch(isWithin, end, outside);
+  callHook(builder.atEnd(outside), "outside", details);
+  builder.jump(end);
+  builder.atEnd(end).return();
+  return func;
+}

@@ -1,0 +1,120 @@
+/**
+ * Takes inlined code that is not yet optimised, and puts a hook before each access, fence, barrier
+ * and masked warp operation. The optimiser may then move or drop the accesses, but not the hooks.
+ */
+import { spaceOf } from "../cpu/analysis/memory-spaces.ts";
+import type { CpuJob } from "../cpu/job.ts";
+import { isBarrier, isWarpOperation, primitiveOf } from "../cpu/primitives.ts";
+import {
+  Builder, constInt, type Func, type Instruction, type IrModule, type Pass, runPipeline, Type, types, type Value,
+} from "../llvm/index.ts";
+import { callHook, CheckData, siteFlags } from "./abi.ts";
+import { type Access, accessesIn } from "./accesses.ts";
+import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
+import { userLocationOf } from "./user-locations.ts";
+
+/** With these, LLVM adds no load that the source would not have made. */
+export const forbidSpeculation: Pass<CpuJob> = {
+  name: "check-forbid-speculation",
+  run(module) {
+    for (const func of module.definedFunctions) func.attributes().add("sanitize_thread").add("sanitize_address");
+  },
+};
+
+export const instrument: Pass<CpuJob> = {
+  name: "check-instrument",
+  run(module, { machine }) {
+    // What is left in memory after this is worth checking.
+    runPipeline(module, "function(sroa,early-cse,simplifycfg,adce)", { machine });
+    const instrumenter = new Instrumenter(module);
+    for (const func of module.definedFunctions) instrumenter.instrument(func);
+    runPipeline(module, "always-inline", { machine });
+  },
+};
+
+class Instrumenter {
+  private readonly builder = new Builder();
+  private readonly data: CheckData;
+  private readonly ignoredSite: Value;
+
+  constructor(private readonly module: IrModule) {
+    this.data = new CheckData(module);
+    this.ignoredSite = this.data.site({ flags: 0 });
+  }
+
+  instrument(func: Func): void {
+    const instructions = func.instructions;
+    dropBoundsPromises(func);
+    for (const access of accessesIn(func)) this.instrumentAccess(access, func);
+    for (const instruction of instructions) this.instrumentOrdering(instruction);
+  }
+
+  private instrumentAccess(access: Access, func: Func): void {
+    const { instruction, operand, flags, alignment } = access;
+    const builder = this.builder.before(instruction);
+    const address = instruction.operand(operand);
+    const extent = extentOf(address, func);
+    const fixedBytes = typeof access.bytes === "number" ? access.bytes : undefined;
+    const offset = constantOffset(address, this.module);
+    const isSurelyWithin = extent && offset !== undefined && offset >= 0 && offset + (fixedBytes ?? Infinity) <= extent.bytes;
+    const canRace = extent ? extent.canRace : spaceOf(address) !== "private";
+    if (!canRace && (isSurelyWithin || !extent)) return;
+
+    const location = userLocationOf(instruction);
+    const bytes = typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
+    let site: Value = this.data.site({ flags, bytes: fixedBytes, alignment, location, variable: extent?.name });
+    if (extent && !isSurelyWithin) {
+      const isWithin = checkBounds(builder, address, bytes, extent, site);
+      // The program goes on, to show its other faults, so this one must not wreck a stack.
+      instruction.setOperand(operand, builder.select(isWithin, address, builder.pointerCast(extent.base, address.type)));
+      site = builder.select(isWithin, site, this.ignoredSite);
+    }
+    if (canRace) this.callAccessHook(access, builder.pointerCast(address, types.ptr), site, bytes);
+  }
+
+  private callAccessHook({ instruction, flags }: Access, address: Value, site: Value, bytes: Value): void {
+    const { builder } = this;
+    if (instruction.opcode === "call") return callHook(builder, "range", [address, site, bytes]);
+    if (!(flags & siteFlags.atomic)) {
+      if (instruction.opcode === "load") return callHook(builder, "read", [address, site]);
+      return callHook(builder, "write", [address, site, this.firstBytesOf(instruction.operand(0))]);
+    }
+    const { ordering } = instruction;
+    if (flags & siteFlags.writes && ["release", "acq_rel", "seq_cst"].includes(ordering)) this.callFenceHook(instruction);
+    callHook(builder, "atomic", [address, site]);
+    if (instruction.isUsed) callHook(builder.before(instruction.next!), "observed", [address]);
+  }
+
+  private firstBytesOf(value: Value): Value {
+    const { builder } = this;
+    if (value.type.isAggregate) return this.firstBytesOf(builder.extractValue(value, 0));
+    if (value.type.kind === "pointer") return builder.cast("ptrtoint", value, types.i64);
+    if (value.type.scalar.kind === "pointer") return this.firstBytesOf(builder.extractElement(value, 0));
+    const bits = value.type.scalar.bits * (value.type.kind === "vector" ? value.type.length : 1);
+    return builder.resize(builder.bitcast(builder.freeze(value), Type.int(bits)), types.i64);
+  }
+
+  private callFenceHook(fence: Instruction): void {
+    callHook(this.builder, "fence", [Number(!/^(workgroup|wavefront|singlethread)/.test(fence.syncScope))]);
+  }
+
+  private instrumentOrdering(instruction: Instruction): void {
+    const primitive = primitiveOf(instruction);
+    if (instruction.opcode === "fence") {
+      // Every barrier has a fence of its own, which adds nothing.
+      const following = primitiveOf(instruction.next!) ?? primitiveOf(instruction.next!.next ?? instruction);
+      if (instruction.syncScope === "singlethread" && (isBarrier(following) || following === "warp_barrier")) return;
+      this.builder.before(instruction);
+      this.callFenceHook(instruction);
+    } else if (isBarrier(primitive) || (isWarpOperation(primitive) && hasOwnMask(instruction))) {
+      const site = this.data.site({ flags: 0, location: userLocationOf(instruction) });
+      callHook(this.builder.before(instruction), "arrive", [site, isBarrier(primitive) ? 0 : instruction.operand(0)]);
+    }
+  }
+}
+
+/** An operation with no `_sync` in its name is given the active lanes. */
+function hasOwnMask(operation: Instruction): boolean {
+  const [mask] = operation.args;
+  return mask !== undefined && !(mask.opcode === "call" && primitiveOf(mask as Instruction) === "active_lanes");
+}

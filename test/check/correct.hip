@@ -1,0 +1,366 @@
+// Correct programs, which must get no error. NEEDED marks a barrier, fence, wait or bounds check that its program
+// cannot do without: with MUTANT set to that line's number it is left out, and the checker must find an error.
+#include <hip/hip_runtime.h>
+
+#include <hip/hip_cooperative_groups.h>
+
+#include <atomic>
+#include <thread>
+
+#include "support.h"
+
+__constant__ int deviceMutant;
+const int hostMutant = getenv("MUTANT") ? atoi(getenv("MUTANT")) : 0;
+
+__device__ inline int mutant() { return deviceMutant; }
+__host__ inline int mutant() { return hostMutant; }
+#define NEEDED(...) \
+  if (mutant() != __LINE__) __VA_ARGS__
+#define NEEDED_TEST(...) (mutant() == __LINE__ || (__VA_ARGS__))
+
+static void start() { HIP_OK(hipMemcpyToSymbol(deviceMutant, &hostMutant, sizeof hostMutant)); }
+
+static int* zeroed(int count = kCount) {
+  int* array = unwritten(count);
+  HIP_OK(hipMemset(array, 0, count * sizeof(int)));
+  finish();
+  return array;
+}
+
+__global__ void reduce(const int* in, int* total, int count) {
+  __shared__ int sums[kBlock];
+  sums[threadIdx.x] = NEEDED_TEST(globalId() < count) ? in[globalId()] : 0;
+  NEEDED(__syncthreads());
+  for (int step = kBlock / 2; step > 32; step /= 2) {
+    if (threadIdx.x < step) sums[threadIdx.x] += sums[threadIdx.x + step];
+    NEEDED(__syncthreads());
+  }
+  if (threadIdx.x >= 32) return;
+  volatile int* inLockstep = sums;
+  for (int step = 32; step > 0; step /= 2) inLockstep[threadIdx.x] += inLockstep[threadIdx.x + step];
+  if (threadIdx.x == 0) atomicAdd(total, sums[0]);
+}
+
+CASE(reduction) {
+  start();
+  reduce<<<kBlocks, kBlock>>>(deviceArray(1000), zeroed(1), 1000);
+  finish();
+}
+
+__global__ void multiply(const float* a, const float* b, float* c, int n) {
+  __shared__ float left[8][8], right[8][8];
+  const int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * 8 + y, column = blockIdx.x * 8 + x;
+  float sum = 0;
+  for (int tile = 0; tile < n; tile += 8) {
+    left[y][x] = a[row * n + tile + x];
+    right[y][x] = b[(tile + y) * n + column];
+    NEEDED(__syncthreads());
+    for (int k = 0; k < 8; k++) sum += left[y][k] * right[k][x];
+    NEEDED(__syncthreads());
+  }
+  c[row * n + column] = sum;
+}
+
+CASE(matrix_product_of_equal_tiles) {
+  start();
+  const auto* zeros = reinterpret_cast<float*>(zeroed());
+  multiply<<<dim3(4, 4), dim3(8, 8)>>>(zeros, zeros, unwritten<float>(), 32);
+  finish();
+}
+
+__global__ void histogram(const unsigned char* in, int* bins) {
+  __shared__ int local[64];
+  if (NEEDED_TEST(threadIdx.x < 64)) local[threadIdx.x] = 0;
+  NEEDED(__syncthreads());
+  atomicAdd(&local[in[globalId()] % 64], 1);
+  NEEDED(__syncthreads());
+  if (NEEDED_TEST(threadIdx.x < 64)) atomicAdd(&bins[threadIdx.x], local[threadIdx.x]);
+}
+
+CASE(shared_histogram) {
+  start();
+  histogram<<<kBlocks, kBlock>>>(deviceArray<unsigned char>(), zeroed(64));
+  finish();
+}
+
+__global__ void rotateInWarps(int* out) {
+  __shared__ int values[kBlock];
+  const int next = (threadIdx.x & ~31) + (threadIdx.x + 1) % 32;
+  values[threadIdx.x] = threadIdx.x;
+  NEEDED(__syncwarp());
+  int value = values[next];
+  NEEDED(__syncwarp());
+  values[threadIdx.x] = value;
+  const unsigned long long even = __ballot(threadIdx.x % 2 == 0);
+  if (threadIdx.x % 2 == 0) value = __shfl_sync(even, value, 0);
+  if (threadIdx.x % 3 == 0) value += __shfl_down(value, 3);
+  out[globalId()] = value;
+}
+
+CASE(warp_operations) {
+  start();
+  rotateInWarps<<<2, kBlock>>>(unwritten());
+  finish();
+}
+
+__global__ void underLock(int* lock, int* total) {
+  for (bool isDone = threadIdx.x % 16 != 0; !isDone;) {
+    if (atomicCAS(lock, 0, 1) != 0) continue;
+    __threadfence();
+    *total += 1;
+    NEEDED(__threadfence());
+    atomicExch(lock, 0);
+    isDone = true;
+  }
+}
+
+CASE(lock_of_atomics_and_fences) {
+  start();
+  underLock<<<16, 64>>>(zeroed(1), zeroed(1));
+  finish();
+}
+
+CASE(lock_between_streams) {
+  start();
+  int *lock = zeroed(1), *total = zeroed(1);
+  for (int i = 0; i < 3; i++) underLock<<<4, 64, 0, newStream()>>>(lock, total);
+  finish();
+}
+
+__global__ void lastBlockSums(int* parts, int* finished, int* totals) {
+  __shared__ bool isLast;
+  parts[globalId()] = globalId();
+  NEEDED(__syncthreads());
+  if (threadIdx.x == 0) {
+    NEEDED(__threadfence());
+    isLast = atomicAdd(finished, 1) == gridDim.x - 1;
+  }
+  NEEDED(__syncthreads());
+  for (int block = 0; isLast && block < gridDim.x; block++) totals[threadIdx.x] += parts[block * blockDim.x + threadIdx.x];
+}
+
+CASE(last_block_done) {
+  start();
+  lastBlockSums<<<16, 64>>>(unwritten(), zeroed(1), zeroed(64));
+  finish();
+}
+
+__global__ void chainedScan(int* sums, int* isReady) {
+  if (blockIdx.x > 0) {
+    NEEDED(while (__hip_atomic_load(&isReady[blockIdx.x - 1], __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT) == 0) {});
+    sums[blockIdx.x] += sums[blockIdx.x - 1];
+  }
+  __hip_atomic_store(&isReady[blockIdx.x], 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+CASE(acquire_and_release) {
+  start();
+  chainedScan<<<300, 1>>>(deviceArray(), zeroed());
+  finish();
+}
+
+__global__ void rotateInGrid(int* data) {
+  const auto grid = cooperative_groups::this_grid();
+  for (int round = 0; round < 3; round++) {
+    const int value = data[(globalId() + 100) % grid.size()];
+    NEEDED(grid.sync());
+    data[globalId()] = value;
+    NEEDED(grid.sync());
+  }
+}
+
+CASE(grid_barrier) {
+  start();
+  int* data = deviceArray();
+  void* arguments[] = {&data};
+  HIP_OK(hipLaunchCooperativeKernel(rotateInGrid, 4, 64, arguments, 0, nullptr));
+  finish();
+}
+
+struct Padded {
+  char tag;
+  double value;
+};
+
+__global__ void setFields(Padded* items) {
+  items[globalId()].tag = 1;
+  items[globalId()].value = 2;
+}
+
+__device__ __noinline__ int sumOf(const int* values, int count) { return count == 0 ? 0 : values[0] + sumOf(values + 1, count - 1); }
+
+__global__ void idioms(Padded* items, char* bytes, int* largest, int* found, Padded argument) {
+  Padded item = items[globalId()];
+  item.value += argument.value;
+  items[globalId()] = item;
+  bytes[globalId()] = item.tag;
+
+  int local[4] = {1, 2, 3, globalId()};
+  int* block = new int[2]{sumOf(local, 4), 0};
+  const int mine = block[0];
+  delete[] block;
+
+  for (int seen = *largest, assumed = -1; seen != assumed && seen < mine;) {
+    assumed = seen;
+    seen = atomicCAS(largest, assumed, mine);
+  }
+  if (mine > 100) *found = 1;
+  if (globalId() == 0) printf("%s", "");
+}
+
+CASE(harmless_idioms) {
+  start();
+  Padded* items = unwritten<Padded>(99 * 7);
+  setFields<<<7, 99>>>(items);
+  idioms<<<7, 99>>>(items, unwritten<char>(99 * 7), zeroed(1), zeroed(1), Padded{});
+  finish();
+}
+
+__global__ void twice(int* to, const int* from, int count) {
+  if (NEEDED_TEST(globalId() < count)) to[globalId()] = 2 * from[globalId()];
+}
+
+CASE(pipeline_of_streams) {
+  start();
+  int *in = pinnedArray(), *out = pinnedArray(), *a = unwritten(200), *b = unwritten(200);
+  hipStream_t upload = newStream(), compute = newStream(), download = newStream();
+  for (int round = 0; round < 2; round++) {
+    in[5] = round;
+    HIP_OK(hipMemcpyAsync(a, in, 800, hipMemcpyHostToDevice, upload));
+    NEEDED(HIP_OK(hipStreamWaitEvent(compute, recorded(upload))));
+    twice<<<1, kBlock, 0, compute>>>(b, a, 200);
+    NEEDED(HIP_OK(hipStreamWaitEvent(download, recorded(compute))));
+    HIP_OK(hipMemcpyAsync(out, b, 800, hipMemcpyDeviceToHost, download));
+    NEEDED(HIP_OK(hipEventSynchronize(recorded(download))));
+    use(out[5]);
+  }
+  finish();
+}
+
+CASE(streams_on_halves_and_the_null_stream) {
+  start();
+  char* bytes = unwritten<char>();
+  for (int half = 0; half < 2; half++) HIP_OK(hipMemsetAsync(bytes + half * 101, 1, 101, newStream(hipStreamDefault)));
+  char result[202];
+  HIP_OK(hipMemcpy(result, bytes, sizeof result, hipMemcpyDeviceToHost));
+  HIP_OK(hipMemsetAsync(bytes, 2, 202, newStream(hipStreamDefault)));
+  HIP_OK(hipFree(bytes));
+}
+
+CASE(polling_the_stream) {
+  start();
+  int* out = pinnedArray();
+  hipStream_t stream = newStream();
+  twice<<<1, 64, 0, stream>>>(out, deviceArray(), 64);
+  NEEDED(while (hipStreamQuery(stream) == hipErrorNotReady) std::this_thread::yield());
+  use(out[1]);
+  finish();
+}
+
+CASE(callback_tells_the_host) {
+  start();
+  static int* out = pinnedArray();
+  static std::atomic<bool> isDone;
+  hipStream_t stream = newStream();
+  twice<<<1, 64, 0, stream>>>(out, deviceArray(), 64);
+  HIP_OK(hipLaunchHostFunc(stream, [](void*) { out[0] += out[1], isDone = true; }, nullptr));
+  while (!isDone) std::this_thread::yield();
+  CHECK_EQ(out[0], 6);
+}
+
+__global__ void answer(volatile int* flags, int* data) {
+  while (flags[0] == 0) continue;
+  data[1] = data[0] + 1;
+  __threadfence_system();
+  flags[1] = 1;
+}
+
+CASE(flags_between_host_and_kernel) {
+  start();
+  volatile int* flags = pinnedArray();
+  int* data = pinnedArray();
+  answer<<<1, 1, 0, newStream()>>>(flags, data);
+  data[0] = 4;
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  flags[0] = 1;
+  while (flags[1] == 0) std::this_thread::yield();
+  CHECK_EQ(data[1], 5);
+  finish();
+}
+
+CASE(value_waits) {
+  start();
+  int *flag = pinnedArray(), *in = deviceArray(), *middle = unwritten(), *out = unwritten();
+  hipStream_t producer = newStream(), consumer = newStream();
+  NEEDED(HIP_OK(hipStreamWaitValue32(consumer, flag, 1, hipStreamWaitValueEq)));
+  twice<<<1, 64, 0, consumer>>>(out, middle, 64);
+  twice<<<1, 64, 0, producer>>>(middle, in, 64);
+  HIP_OK(hipStreamWriteValue32(producer, flag, 1, 0));
+  finish();
+}
+
+CASE(stream_ordered_memory) {
+  start();
+  int *in = deviceArray(), *data;
+  hipStream_t owner = newStream(), user = newStream();
+  for (int round = 0; round < 3; round++) {
+    HIP_OK(hipMallocAsync(&data, 256, owner));
+    NEEDED(HIP_OK(hipStreamWaitEvent(user, recorded(owner))));
+    twice<<<1, 64, 0, user>>>(data, in, 64);
+    NEEDED(HIP_OK(hipStreamWaitEvent(owner, recorded(user))));
+    HIP_OK(hipFreeAsync(data, owner));
+  }
+  finish();
+}
+
+CASE(graph_with_fork_and_join) {
+  start();
+  int *a = deviceArray(), *b = unwritten(), *c = unwritten();
+  hipStream_t main = newStream(), side = newStream();
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  HIP_OK(hipStreamBeginCapture(main, hipStreamCaptureModeRelaxed));
+  HIP_OK(hipStreamWaitEvent(side, recorded(main)));
+  twice<<<1, 64, 0, main>>>(b, a, 64);
+  twice<<<1, 64, 0, side>>>(c, a, 64);
+  NEEDED(HIP_OK(hipStreamWaitEvent(main, recorded(side))));
+  twice<<<1, 64, 0, main>>>(a, c, 64);
+  HIP_OK(hipStreamWaitEvent(main, recorded(side)));
+  HIP_OK(hipStreamEndCapture(main, &graph));
+  HIP_OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  for (hipStream_t stream : {main, side, main}) HIP_OK(hipGraphLaunch(executable, stream));
+  twice<<<1, 64, 0, main>>>(b, a, 64);
+  finish();
+}
+
+__managed__ int managedValues[64];
+
+CASE(peers_and_variables) {
+  start();
+  int* data = deviceArray();
+  HIP_OK(hipSetDevice(1));
+  start();
+  NEEDED(HIP_OK(hipDeviceEnablePeerAccess(0, 0)));
+  twice<<<1, 64>>>(managedValues, data, 64);
+  NEEDED(finish());
+  use(managedValues[3]);
+  finish();
+}
+
+CASE(threads_with_their_own_streams) {
+  start();
+  int* in = deviceArray();
+  std::vector<std::thread> threads;
+  for (int index = 0; index < 4; index++) {
+    threads.emplace_back([in] {
+      int* out = pinnedArray();
+      for (int round = 0; round < 20; round++) {
+        twice<<<1, 64, 0, hipStreamPerThread>>>(out, in, 64);
+        HIP_OK(hipStreamSynchronize(hipStreamPerThread));
+        out[0] += out[1];
+      }
+      HIP_OK(hipHostFree(out));
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}

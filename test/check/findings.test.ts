@@ -1,0 +1,69 @@
+/** What the checker finds in programs with one bug each, in correct ones, and in their mutants. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { locationsOf } from "../../src/check/finding.ts";
+import { runChecked, textReport } from "../../src/check/index.ts";
+import { buildHip, root, run } from "../support/hip.ts";
+
+function linesOf(source) {
+  return readFileSync(join(root, source), "utf8").split("\n").map((text, index) => ({ text, number: index + 1 }));
+}
+
+async function check(source, name, settings = {}) {
+  const program = await buildHip(source, { flags: ["--check", "--rosehip-no-ptx"] });
+  let output = "";
+  const { status, findings } = await runChecked(async (env) => {
+    const result = await run(program, [name], { env: { ...env, ROSEHIP_DEVICES: "cpu:2", ...settings } });
+    output = result.stderr;
+    return result.status ?? -1;
+  });
+  const errors = findings.filter(({ severity }) => severity === "error");
+  return { status, errors, said: output + textReport(errors, 0) };
+}
+
+describe("a program with one bug", () => {
+  const source = "test/check/bugs.hip";
+  const lines = linesOf(source);
+  const cases = lines.flatMap(({ text }, index) => {
+    const name = /^CASE\((\w+)\)/.exec(text)?.[1];
+    return name ? [{ name, kind: lines[index - 1].text.slice(3) }] : [];
+  });
+
+  test.for(cases)("$name gets one $kind error, at its lines", async ({ name, kind }) => {
+    const { status, errors, said } = await check(source, name);
+    expect(errors.map((error) => error.kind), said).toEqual([kind]);
+    const marked = lines.filter(({ text }) => text.split("// at ")[1]?.split(" ").includes(name));
+    const named = locationsOf(errors[0]).filter(({ file }) => file === join(root, source));
+    expect(named.map(({ line }) => line), said).toEqual(expect.arrayContaining(marked.map(({ number }) => number)));
+    expect(status, said).toBe(0);
+  });
+});
+
+describe("a correct program", () => {
+  const source = "test/check/correct.hip";
+  const cases = linesOf(source).flatMap(({ text, number }) => {
+    const name = /^CASE\((\w+)\)/.exec(text)?.[1];
+    return name ? [{ name, number }] : [];
+  });
+
+  test.for(cases)("$name gets no error", async ({ name }) => {
+    const { status, errors, said } = await check(source, name);
+    expect(errors, said).toEqual([]);
+    expect(status, said).toBe(0);
+  });
+
+  // A line belongs to the case that it is in, or else, in a kernel, to the next one.
+  let inCase = false;
+  const mutants = linesOf(source).flatMap(({ text, number }) => {
+    if (/^\S/.test(text)) inCase = text.startsWith("CASE");
+    if (!/^ .*NEEDED(_TEST)?\(/.test(text)) return [];
+    const owner = inCase ? cases.findLast((each) => each.number < number) : cases.find((each) => each.number > number);
+    return [{ name: owner.name, number }];
+  });
+
+  test.for(mutants)("$name gets an error without line $number", async ({ name, number }) => {
+    const { errors, said } = await check(source, name, { MUTANT: String(number) });
+    expect(errors.length, said).toBeGreaterThan(0);
+  });
+});
