@@ -32,20 +32,25 @@ INTRINSIC(_Float16, ldexp_f16_i32)(_Float16 x, int n) {
 #define THROUGH_FLOAT(name) \
   INTRINSIC(_Float16, name##_f16)(_Float16 x) { return static_cast<_Float16>(__builtin_##name##f(x)); }
 
+// The float forms of these are instructions on a GPU, and have definitions of their own.
 #define IN_DOUBLE_AND_HALF(name) FROM_LIBRARY(double, name, f64) THROUGH_FLOAT(name)
+#define IN_EVERY_TYPE(name) FROM_LIBRARY(float, name, f32) IN_DOUBLE_AND_HALF(name)
 
-FROM_LIBRARY(float, exp, f32)
-FROM_LIBRARY(float, exp10, f32)
-FROM_LIBRARY(float, tan, f32)
-IN_DOUBLE_AND_HALF(exp)
 IN_DOUBLE_AND_HALF(exp2)
-IN_DOUBLE_AND_HALF(exp10)
 IN_DOUBLE_AND_HALF(log)
 IN_DOUBLE_AND_HALF(log2)
 IN_DOUBLE_AND_HALF(log10)
 IN_DOUBLE_AND_HALF(sin)
 IN_DOUBLE_AND_HALF(cos)
-IN_DOUBLE_AND_HALF(tan)
+IN_EVERY_TYPE(exp)
+IN_EVERY_TYPE(exp10)
+IN_EVERY_TYPE(tan)
+IN_EVERY_TYPE(asin)
+IN_EVERY_TYPE(acos)
+IN_EVERY_TYPE(atan)
+IN_EVERY_TYPE(sinh)
+IN_EVERY_TYPE(cosh)
+IN_EVERY_TYPE(tanh)
 
 #define POWERS(T, suffix)                                                       \
   extern "C" __device__ T __rosehip_pow_##suffix(T, T);                         \

@@ -124,6 +124,14 @@ CASE(fast_intrinsics) {
   });
 }
 
+CASE(compiler_builtins) {
+  onDevice([] __device__() {
+    const float x = threadIdx.x / 64.0f;
+    EXPECT(__builtin_asinf(x) == asinf(x) && __builtin_tanh(x) == tanh(1.0 * x) && __builtin_exp(x) == exp(1.0 * x));
+    EXPECT(__builtin_powf(x, 1.5f) == powf(x, 1.5f) && __builtin_ldexpf(x, 6) == threadIdx.x);
+  });
+}
+
 CASE(second_results) {
   onDevice([] __device__() {
     int n;
