@@ -58,6 +58,8 @@ struct Services {
   // These two end the launch with an error, and do not return.
   void (*trap)();
   void (*assertFail)(const char* condition, const char* file, uint32_t line, const char* function);
+  // Nonzero only if one address lies in a live allocation and the other outside it.
+  uint32_t (*areSeparate)(const void* first, const void* second);
 };
 
 enum KernelFlags : uint32_t {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "../memory/cpu_memory.h"
 #include "../system/clock.h"
 #include "executor.h"
 #include "format.h"
@@ -75,6 +76,7 @@ constinit const abi::Services kServices{
     .isPrivate = [](const void* address) -> uint32_t { return executor().isPrivate(address); },
     .trap = [] { endLaunch(kLaunchFailure, "trapped"); },
     .assertFail = assertFail,
+    .areSeparate = [](const void* a, const void* b) -> uint32_t { return inSeparateCpuAllocations(a, b); },
 };
 
 }  // namespace rosehip::cpu

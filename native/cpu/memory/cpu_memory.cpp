@@ -112,6 +112,8 @@ class CpuMemory final : public MemoryEngine {
 
   ImageEngine* images() override { return nullptr; }
 
+  Heap& heap() { return heap_; }
+
  private:
   Budget& budgetOf(int device, Place place) { return place == Place::kDevice ? devices_[device] : host_; }
 
@@ -126,6 +128,11 @@ class CpuMemory final : public MemoryEngine {
 MemoryEngine& cpuMemory(int deviceCount) {
   static CpuMemory& memory = *new CpuMemory(deviceCount);  // Static destructors may still call HIP.
   return memory;
+}
+
+bool inSeparateCpuAllocations(const void* first, const void* second) {
+  Heap& heap = static_cast<CpuMemory&>(cpuMemory(1)).heap();
+  return heap.areSeparate(reinterpret_cast<uint64_t>(first), reinterpret_cast<uint64_t>(second));
 }
 
 uint64_t largestCpuAllocation() { return largestAllocation.load(); }

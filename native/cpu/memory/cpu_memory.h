@@ -10,4 +10,7 @@ MemoryEngine& cpuMemory(int deviceCount);
 // The size of the largest allocation, pinned range or reservation so far. It only rises.
 uint64_t largestCpuAllocation();
 
+// True only if one address lies in a live allocation and the other outside it. `cpuMemory` has been called.
+bool inSeparateCpuAllocations(const void* first, const void* second);
+
 }  // namespace rosehip

@@ -59,19 +59,34 @@ MemoryRange Heap::blockOf(uint64_t address, uint64_t bytes) {
 uint64_t Heap::allocate(uint64_t bytes, bool pageAligned) {
   std::lock_guard lock(mutex_);
   const uint64_t offset = offsetFor(++allocationCount_, layoutFor(bytes).offsetRange);
-  return takeBlock(blockBytesFor(bytes)) + (pageAligned ? roundDown(offset, kPageBytes) : offset);
+  const uint64_t blockBytes = blockBytesFor(bytes);
+  const uint64_t start = takeBlock(blockBytes);
+  liveStartByEnd_.emplace(start + blockBytes, start);
+  return start + (pageAligned ? roundDown(offset, kPageBytes) : offset);
 }
 
 void Heap::release(uint64_t address, uint64_t bytes) {
   const MemoryRange block = blockOf(address, bytes);
+  std::unique_lock lock(mutex_);
+  liveStartByEnd_.erase(block.address + block.bytes);
   if (block.bytes > idleLimit_ && block.bytes >= kOwnMappingFrom) {
+    lock.unlock();
     munmap(pointerTo(block.address), block.bytes);
     return;
   }
-  std::lock_guard lock(mutex_);
   if (idleBytes_ + block.bytes > idleLimit_) returnIdlePages();
   freeBySize_[block.bytes].resident.push_back(block.address);
   idleBytes_ += block.bytes;
+}
+
+bool Heap::areSeparate(uint64_t first, uint64_t second) {
+  std::shared_lock lock(mutex_);
+  return liveBlockAt(first) != liveBlockAt(second);
+}
+
+uint64_t Heap::liveBlockAt(uint64_t address) const {
+  const auto block = liveStartByEnd_.upper_bound(address);
+  return block != liveStartByEnd_.end() && block->second <= address ? block->second : 0;
 }
 
 uint64_t Heap::takeBlock(uint64_t blockBytes) {
