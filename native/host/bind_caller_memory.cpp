@@ -19,14 +19,14 @@ char* checked(uint64_t address) {
 }
 
 template <typename T>
-T read(uint64_t address) {
+T readValue(uint64_t address) {
   T value;
   memcpy(&value, checked(address), sizeof value);
   return value;
 }
 
 template <typename T>
-void write(uint64_t address, T value) {
+void writeValue(uint64_t address, T value) {
   memcpy(checked(address), &value, sizeof value);
 }
 
@@ -72,18 +72,30 @@ void release(void* memory) {
 const Bindings kCallerMemory{
     "memory",
     {
-        quick<&read<uint8_t>>("readU8"),     quick<&write<uint8_t>>("writeU8"),
-        quick<&read<uint16_t>>("readU16"),   quick<&write<uint16_t>>("writeU16"),
-        quick<&read<int32_t>>("readI32"),    quick<&write<int32_t>>("writeI32"),
-        quick<&read<uint32_t>>("readU32"),   quick<&write<uint32_t>>("writeU32"),
-        quick<&read<uint64_t>>("readU64"),   quick<&write<uint64_t>>("writeU64"),
-        quick<&read<Exact>>("readBigU64"),   quick<&write<Exact>>("writeBigU64"),
-        quick<&read<float>>("readF32"),      quick<&write<float>>("writeF32"),
-        quick<&read<double>>("readF64"),     quick<&write<double>>("writeF64"),
-        quick<&readBytes>("readBytes"),      quick<&writeBytes>("writeBytes"),
-        quick<&readString>("readString"),    quick<&writeString>("writeString"),
-        quick<&zero>("zero"),                quick<&intern>("intern"),
-        quick<&allocate>("allocate"),        quick<&release>("release"),
+        quick<&readValue<uint8_t>>("readU8"),
+        quick<&writeValue<uint8_t>>("writeU8"),
+        quick<&readValue<uint16_t>>("readU16"),
+        quick<&writeValue<uint16_t>>("writeU16"),
+        quick<&readValue<int32_t>>("readI32"),
+        quick<&writeValue<int32_t>>("writeI32"),
+        quick<&readValue<uint32_t>>("readU32"),
+        quick<&writeValue<uint32_t>>("writeU32"),
+        quick<&readValue<uint64_t>>("readU64"),
+        quick<&writeValue<uint64_t>>("writeU64"),
+        quick<&readValue<Exact>>("readBigU64"),
+        quick<&writeValue<Exact>>("writeBigU64"),
+        quick<&readValue<float>>("readF32"),
+        quick<&writeValue<float>>("writeF32"),
+        quick<&readValue<double>>("readF64"),
+        quick<&writeValue<double>>("writeF64"),
+        quick<&readBytes>("readBytes"),
+        quick<&writeBytes>("writeBytes"),
+        quick<&readString>("readString"),
+        quick<&writeString>("writeString"),
+        quick<&zero>("zero"),
+        quick<&intern>("intern"),
+        quick<&allocate>("allocate"),
+        quick<&release>("release"),
     },
 };
 

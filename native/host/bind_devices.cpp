@@ -6,7 +6,7 @@ namespace {
 
 Engine* started;
 
-int start(const std::string& kind, int cpuCount) {
+int startEngine(const std::string& kind, int cpuCount) {
   started = kind == "cuda" ? &startCudaEngine() : &startCpuEngine(cpuCount);
   return started->deviceCount();
 }
@@ -23,7 +23,7 @@ auto resourcesOf(Kernel* kernel) {
 const Bindings kDevices{
     "engine",
     {
-        blocking<&start>("start"),
+        blocking<&startEngine>("start"),
         blocking<&Engine::describeDevice>("describeDevice"),
         blocking<&Engine::setLimit>("setLimit"),
         blocking<&Engine::reset>("reset"),

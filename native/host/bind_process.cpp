@@ -33,7 +33,7 @@ void* findExport(const std::string& name) {
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 using Allocation = std::unique_ptr<void, void (*)(void*)>;
 
-Allocation allocate(size_t size) {
+Allocation allocateBuffer(size_t size) {
   Allocation memory(malloc(size + 1), free);
   if (!memory) throw std::bad_alloc();
   return memory;
@@ -49,7 +49,7 @@ std::tuple<void*, size_t> readFile(const std::string& path) {
   if (!S_ISREG(status.st_mode)) throw EngineError(hipErrorFileNotFound, path + " is no regular file");
   File file(fopen(path.c_str(), "rbe"), fclose);
   if (!file) throw fileError(hipErrorFileNotFound, path);
-  Allocation memory = allocate(status.st_size);
+  Allocation memory = allocateBuffer(status.st_size);
   size_t size = fread(memory.get(), 1, status.st_size, file.get());
   return {memory.release(), size};
 }
@@ -62,7 +62,7 @@ void writeFile(const std::string& path, const std::string& text) {
 }
 
 void* duplicate(const void* from, size_t size) {
-  return memcpy(allocate(size).release(), from, size);
+  return memcpy(allocateBuffer(size).release(), from, size);
 }
 
 // The kernel reads the signal set before it looks at the invalid operation, and reports a fault as an error.
@@ -93,11 +93,11 @@ uint32_t crc32(const uint8_t* bytes, size_t size) {
   return ~crc;
 }
 
-void call(void (*function)(void*), void* data) {
+void callProgram(void (*function)(void*), void* data) {
   function(data);
 }
 
-void sleep(double milliseconds) {
+void sleepFor(double milliseconds) {
   usleep(static_cast<useconds_t>(milliseconds * 1000));
 }
 
@@ -111,7 +111,7 @@ void awaitSignal(uint32_t seen) {
   signalCount.wait(seen);
 }
 
-void signal() {
+void sendSignal() {
   signalCount++;
   signalCount.notify_all();
 }
@@ -127,11 +127,11 @@ const Bindings kProcess{
         blocking<&duplicate>("duplicate"),
         blocking<&mappedBytes>("mappedBytes"),
         blocking<&crc32>("crc32"),
-        blocking<&call>("call"),
-        blocking<&sleep>("sleep"),
+        blocking<&callProgram>("call"),
+        blocking<&sleepFor>("sleep"),
         quick<&signalsSoFar>("signalsSoFar"),
         blocking<&awaitSignal>("awaitSignal"),
-        quick<&signal>("signal"),
+        quick<&sendSignal>("signal"),
     },
 };
 

@@ -71,6 +71,7 @@ CASE(limits_read_back) {
   HIP_OK(hipDeviceGetLimit(&value, hipLimitStackSize));
   CHECK_EQ(value, 8192);
   CHECK_EQ(hipDeviceSetLimit(hipLimitStackSize, SIZE_MAX), hipErrorInvalidValue);
+  CHECK_EQ(hipDeviceGetLimit(&value, static_cast<hipLimit_t>(-1)), hipErrorUnsupportedLimit);
 }
 
 CASE(functions_are_found_by_name) {

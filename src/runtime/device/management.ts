@@ -108,8 +108,8 @@ export function hipSetDeviceFlags(ctx: Context, flags: number): void {
 
 function currentLimit(ctx: Context, limit: number): number {
   const value = deviceSettings(ctx.device).limits.get(limit);
-  if (value === undefined) throw invalidValue(`${limit} is no limit`);
-  return value;
+  if (value !== undefined) return value;
+  throw new HipError(limit < 0 ? "hipErrorUnsupportedLimit" : "hipErrorInvalidValue", `${limit} is no limit`);
 }
 
 export function hipDeviceGetLimit(ctx: Context, value: Address, limit: number): void {
@@ -125,8 +125,8 @@ export function* hipDeviceSetLimit(ctx: Context, limit: number, value: number): 
   deviceSettings(device).limits.set(limit, value);
 }
 
-export function checkCacheConfig(config: number): void {
-  if (config < 0 || config > hipFuncCachePreferEqual) throw invalidValue(`${config} is no cache configuration`);
+export function isCacheConfig(config: number): boolean {
+  return config >= hipFuncCachePreferNone && config <= hipFuncCachePreferEqual;
 }
 
 export function checkBankSize(config: number): void {
@@ -137,10 +137,9 @@ export function hipDeviceGetCacheConfig(ctx: Context, config: Address): void {
   ctx.memory.writeI32(config, deviceSettings(ctx.device).cacheConfig);
 }
 
-/** A preference, which no device here acts on. */
+/** A preference, which no device here acts on. As on AMD, an unknown one is ignored. */
 export function hipDeviceSetCacheConfig(ctx: Context, config: number): void {
-  checkCacheConfig(config);
-  deviceSettings(ctx.device).cacheConfig = config;
+  if (isCacheConfig(config)) deviceSettings(ctx.device).cacheConfig = config;
 }
 
 export function hipDeviceGetSharedMemConfig(ctx: Context, config: Address): void {

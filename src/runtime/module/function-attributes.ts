@@ -2,7 +2,7 @@
 import * as c from "../../api/generated/constants.ts";
 import type { Address } from "../caller-memory.ts";
 import type { Context } from "../context.ts";
-import { checkBankSize, checkCacheConfig } from "../device/management.ts";
+import { checkBankSize, isCacheConfig } from "../device/management.ts";
 import type { Blocking } from "../engine.ts";
 import { invalidValue, requirePointer } from "../error.ts";
 import { hipFuncAttributes } from "../generated/structs.ts";
@@ -70,7 +70,7 @@ export function* hipFuncSetAttribute(ctx: Context, func: Address, attribute: num
 /** A preference, which no device here acts on. */
 export function hipFuncSetCacheConfig(ctx: Context, func: Address, config: number): void {
   functionOf(ctx, func);
-  checkCacheConfig(config);
+  if (!isCacheConfig(config)) throw invalidValue(`${config} is no cache configuration`);
 }
 
 /** As on AMD's GPUs, the bank size is fixed. */
