@@ -42,7 +42,7 @@ class Engine {
   virtual MemoryEngine& memory() = 0;
   // Takes a hipLimit_t.
   virtual void setLimit(int device, int limit, uint64_t value) = 0;
-  // Forgets a kernel's fault. The core has already released what the device held.
+  // Forgets a kernel's fault. The device is idle, and the core then releases what it held.
   virtual void reset(int device) = 0;
 
   virtual Queue* createQueue(int device, const QueueOptions& options) = 0;

@@ -1,5 +1,7 @@
 // Starting an engine, its devices and its modules, as the core's Engine interface has them.
 #include "bindings.h"
+#include "trace/log.h"
+#include "trace/traced_engine.h"
 
 namespace rosehip::host {
 namespace {
@@ -8,6 +10,7 @@ Engine* started;
 
 int startEngine(const std::string& kind, int cpuCount) {
   started = kind == "cuda" ? &startCudaEngine() : &startCpuEngine(cpuCount);
+  if (trace::isOn) started = &trace::traced(*started);
   return started->deviceCount();
 }
 

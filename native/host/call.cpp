@@ -2,6 +2,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include "thread_state.h"
+#include "trace/log.h"
 
 namespace rosehip::host {
 namespace {
@@ -130,16 +131,13 @@ class Invocation {
 int64_t conclude(ThreadState& thread, Call call, const Invocation& invocation) {
   bool returnsValue = call.flags & kReturnsValue;
   if (returnsValue && !invocation.hasFailed()) return invocation.result();
-  int code = static_cast<int>(invocation.result());
+  auto code = static_cast<hipError_t>(invocation.result());
   thread.lastResult = code;
   if (code != hipSuccess && code != hipErrorNotReady) thread.lastError = code;
   return returnsValue ? 0 : code;
 }
 
-}  // namespace
-
-int64_t callCore(Call call, std::initializer_list<Argument> arguments) {
-  if (callObserver) [[unlikely]] callObserver(call.name);
+int64_t attachAndCall(Call call, std::initializer_list<Argument> arguments) {
   ThreadState& thread = thisThread();
   if (!thread.hasDevice && (call.flags & kNeedsDevice)) [[unlikely]] {
     Invocation attachment(thread, {kAttachThread, 0, call.name});
@@ -150,6 +148,17 @@ int64_t callCore(Call call, std::initializer_list<Argument> arguments) {
   Invocation invocation(thread, call);
   invocation.run(arguments);
   return conclude(thread, call, invocation);
+}
+
+}  // namespace
+
+int64_t callCore(Call call, std::initializer_list<Argument> arguments) {
+  if (callObserver) [[unlikely]] callObserver(call.name);
+  if (!trace::isOn) [[likely]] return attachAndCall(call, arguments);
+  trace::log(trace::Kind::kBegin, {.name = call.name});
+  int64_t result = attachAndCall(call, arguments);
+  trace::log(trace::Kind::kEnd, {.value = call.flags & kReturnsValue ? 0 : static_cast<uint64_t>(result)});
+  return result;
 }
 
 void detachFromCore(ThreadState& thread) {

@@ -1,13 +1,16 @@
 // What the host keeps for each thread that calls HIP.
 #pragma once
+#include <hip/hip_runtime_api.h>
+
 #include "bindings.h"
 #include "outbox.h"
 
 namespace rosehip::host {
 
 struct LaunchConfiguration {
-  Dim3 grid, block;
-  uint64_t sharedBytes, stream;
+  dim3 grid, block;
+  size_t sharedBytes;
+  hipStream_t stream;
 };
 
 struct ThreadState {
@@ -16,8 +19,8 @@ struct ThreadState {
   bool isInCallback = false;
   // What the Context was last told.
   bool contextOwnStream = false, contextInCallback = false;
-  int lastError = 0;   // Survives calls that succeed.
-  int lastResult = 0;  // Does not.
+  hipError_t lastError = hipSuccess;   // Survives calls that succeed.
+  hipError_t lastResult = hipSuccess;  // Does not.
   Outbox outbox;
   std::unique_ptr<Task> task;
   // A stack, since the arguments of one launch may launch another kernel.

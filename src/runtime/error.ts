@@ -24,8 +24,9 @@ export function hex(value: number): string {
   return `0x${value.toString(16)}`;
 }
 
-/** Stands in for a function of the table that the core lacks. */
-export function notImplemented(): never {
+/** Stands in for a function of the table that the core lacks. As on AMD, a null first argument is invalid. */
+export function notImplemented(_ctx: unknown, first?: number): never {
+  if (first === 0) throw invalidValue("the first argument is null");
   throw new HipError("hipErrorNotSupported", "rosehip does not implement this function");
 }
 

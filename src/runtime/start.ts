@@ -28,8 +28,7 @@ function* startEngine(ctx: Context, waveSize: number | undefined): Blocking<numb
   if (kind === "cuda" && waveSize === 64) {
     throw new HipError("hipErrorNoDevice", "ROSEHIP_WAVE is 64, which runs only on the CPU");
   }
-  const suitsGpu = yield* canUseWave32(ctx, waveSize);
-  if (kind === "cuda" || (kind === undefined && suitsGpu)) {
+  if (kind === "cuda" || (kind === undefined && (yield* suitsGpu(ctx, waveSize)))) {
     try {
       const count = yield* ctx.engine.start("cuda", 0);
       ctx.runtime.engineKind = "cuda";
@@ -41,9 +40,10 @@ function* startEngine(ctx: Context, waveSize: number | undefined): Blocking<numb
   return yield* ctx.engine.start("cpu", cpuCount);
 }
 
-function* canUseWave32(ctx: Context, waveSize: number | undefined): Blocking<boolean> {
+/** A program that is built for wave 64 alone, or without PTX, gets the CPU by default. */
+function* suitsGpu(ctx: Context, waveSize: number | undefined): Blocking<boolean> {
   const built = yield* programArchitectures(ctx);
-  return waveSize !== 64 && (built.length === 0 || built.some((build) => build.waveSize === 32));
+  return waveSize !== 64 && (built.length === 0 || built.some(({ ptx }) => ptx));
 }
 
 function* findDevices(ctx: Context): Blocking<Device[]> {

@@ -3,7 +3,7 @@
  * in the list through which the host finds the core's function of the same name.
  */
 import { functions } from "../../api/functions/index.ts";
-import { typeOf, type CType, type Scalar } from "../../api/layout.ts";
+import { scalarNames, typeOf, type CType } from "../../api/layout.ts";
 import type { ApiFunction, Param } from "../../api/schema.ts";
 import { coreFunctionFiles, nativeFunctionNames } from "../implemented.ts";
 
@@ -21,27 +21,13 @@ const needsNoDevice = new RegExp(
   ].join("|"),
 );
 
-const scalarTypes: Record<Scalar, string> = {
-  bool: "bool",
-  i8: "int8_t",
-  u8: "uint8_t",
-  i16: "int16_t",
-  u16: "uint16_t",
-  i32: "int32_t",
-  u32: "uint32_t",
-  i64: "int64_t",
-  u64: "uint64_t",
-  f32: "float",
-  f64: "double",
-};
-
 /** A C++ type that is passed as the given one is. */
 function abiType(type: CType): string {
   switch (type.kind) {
     case "void":
       return "void";
     case "scalar":
-      return scalarTypes[type.scalar];
+      return scalarNames[type.scalar];
     case "enum":
       return "int32_t";
     case "struct":

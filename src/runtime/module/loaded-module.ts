@@ -4,7 +4,7 @@ import { Place } from "../commands.ts";
 import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
 import type { Blocking, NativeModule } from "../engine.ts";
-import { ignoringErrors } from "../error.ts";
+import { HipError, ignoringErrors } from "../error.ts";
 import { adoptVariable, allocateManaged } from "../memory/index.ts";
 import { isSwitchedOn } from "../settings.ts";
 import type { Kernel } from "./kernel.ts";
@@ -46,7 +46,9 @@ export class LoadedModule {
     images: Address,
     managed: Map<string, Address>,
   ): Blocking<LoadedModule> {
-    const { offset, size } = ctx.runtime.engineKind === "cuda" ? build.ptx! : build.cpu;
+    const span = ctx.runtime.engineKind === "cuda" ? build.ptx : build.cpu;
+    if (!span) throw new HipError("hipErrorNoBinaryForGpu", "the code runs only with ROSEHIP_DEVICES=cpu");
+    const { offset, size } = span;
     const module = new LoadedModule(device, yield* ctx.engine.loadModule(device.index, images + offset, size), build);
     try {
       for (const info of build.variables) {
