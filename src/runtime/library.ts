@@ -51,3 +51,14 @@ export function amd_dbgapi_get_build_name(ctx: Context): Address {
 export function amd_dbgapi_get_build_id(): number {
   return hipVersion.patch;
 }
+
+/** The library embeds no precompiled header, so this gives an empty one. */
+export function __hipGetPCH(ctx: Context, pch: Address, size: Address): void {
+  ctx.memory.writeU64(pch, 0);
+  ctx.memory.writeU32(size, 0);
+}
+
+/** `rosehip trace` records the whole run, and shows these two calls where they were made. */
+export function hipProfilerStart(): void {}
+
+export const hipProfilerStop = hipProfilerStart;
