@@ -49,7 +49,12 @@ test("an error keeps the whole of an absolute path", async () => {
 });
 
 test("code that no kernel reaches is not refused", async () => {
-  const p = project({ "a.hip": `${runtimeHeader}__device__ void unused() { asm("v_nop"); }\n__global__ void k() {}` });
+  const source = `${runtimeHeader}
+    __device__ void unused() { asm("v_nop"); }
+    __device__ void undefined();
+    __device__ void choose(int wave) { if (wave == 64) { undefined(); asm("v_nop"); } }
+    __global__ void k() { choose(warpSize); }`;
+  const p = project({ "a.hip": source });
   await p.hipcc("--genco", "a.hip", "-o", "k.hsaco");
   expect(p.list()).toEqual(["a.hip", "k.hsaco"]);
 });

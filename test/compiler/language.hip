@@ -142,7 +142,7 @@ __constant__ int hiddenConstant[2];
 }
 template <typename T> __device__ T templateVariable = T(3);
 __device__ int größe = 4;
-__device__ int* pointerToVariable = &größe;
+__device__ int* A7 = &größe;  // PTX reserves this name.
 
 __device__ int nextTicket() {
   static int tickets = 100;
@@ -155,7 +155,7 @@ CASE(static_template_and_non_ascii_variables) {
   HIP_OK(hipMemcpyToSymbol(HIP_SYMBOL(hiddenConstant), values, sizeof values));
   HIP_OK(hipMemcpyToSymbol(HIP_SYMBOL(größe), &values[1], sizeof(int)));
   auto sum = [] __device__(int) {
-    return staticVariable + hiddenConstant[1] + templateVariable<short>++ + *pointerToVariable + nextTicket();
+    return staticVariable + hiddenConstant[1] + templateVariable<short>++ + *A7 + nextTicket();
   };
   CHECK_EQ(*perThread<int>(1, sum), 153);
   CHECK_EQ(*perThread<int>(1, sum), 155);

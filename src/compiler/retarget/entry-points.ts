@@ -15,6 +15,7 @@ import type { RetargetPass } from "./job.ts";
 /** Clang splits a managed variable into a pointer with its name, and its initial value with this suffix. */
 const managedSuffix = ".managed";
 const defaultMaxThreads = 1024;
+const reservedByPtx = ["A7", "WARP_SZ", "function_name", "inlined_at"];
 
 export function isKernel(func: Func): boolean {
   return func.callingConvention === callingConventions.amdgpuKernel && !func.isDeclaration;
@@ -49,7 +50,7 @@ export const keepOnlyEntryPoints: RetargetPass = {
 /** Renames a global if PTX could not spell its name. */
 function exportSymbol(global: GlobalValue): { name: string; symbol?: string } {
   const { name } = global;
-  if (/^([A-Za-z]|_\w)\w*$/.test(name)) return { name };
+  if (/^([A-Za-z]|_\w)\w*$/.test(name) && !reservedByPtx.includes(name)) return { name };
   global.name = `_x${name.replace(/\W/gu, (character) => `_${character.codePointAt(0)!.toString(16)}`)}`;
   return { name, symbol: global.name };
 }

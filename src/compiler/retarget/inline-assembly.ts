@@ -1,8 +1,7 @@
 /** Assembly with no instructions in it only steers the optimiser, so it needs no AMD hardware. */
 import { bindLlvm, readText } from "../llvm/ffi.ts";
-import { Builder, poisonOf, type Instruction, type Value } from "../llvm/index.ts";
+import { Builder, poisonOf, type Instruction, type IrModule, type Value } from "../llvm/index.ts";
 import type { RetargetPass } from "./job.ts";
-import { refuse } from "./source-errors.ts";
 
 const c = bindLlvm({
   LLVMGetInlineAsmAsmString: ["ref", "ref", "out"],
@@ -19,13 +18,20 @@ function passThrough(call: Instruction, constraints: readonly string[], builder:
   return [...call.type.fields.keys()].reduce(withOutput, poisonOf(call.type));
 }
 
-function drop(call: Instruction): void {
-  const { ref } = call.calledValue;
-  const text = readText((length) => c.LLVMGetInlineAsmAsmString(ref, length));
-  const code = text.replace(/(;|\/\/).*/g, "").trim();
-  if (code !== "") refuse(call, `inline assembly ('${code.split("\n")[0].trim()}') is not supported in device code`);
+/** The first instruction of an assembly statement, or "" if it has none. */
+export function firstInstructionOf(statement: Instruction): string {
+  const text = readText((length) => c.LLVMGetInlineAsmAsmString(statement.calledValue.ref, length));
+  return /\S.*/.exec(text.replace(/(;|\/\/).*/g, ""))?.[0].trim() ?? "";
+}
 
-  const constraints = readText((length) => c.LLVMGetInlineAsmConstraintString(ref, length)).split(",");
+export function assemblyStatements(module: IrModule): Instruction[] {
+  const isAssembly = (each: Instruction): boolean =>
+    each.opcode === "callbr" || (each.opcode === "call" && each.calledValue.kind === "inlineAsm");
+  return module.definedFunctions.flatMap((func) => func.instructions.filter(isAssembly));
+}
+
+function drop(call: Instruction): void {
+  const constraints = readText((length) => c.LLVMGetInlineAsmConstraintString(call.calledValue.ref, length)).split(",");
   const builder = new Builder().before(call);
   if (constraints.includes("~{memory}")) builder.fence("seq_cst", true);
   if (call.isUsed) call.replaceUsesWith(passThrough(call, constraints, builder));
@@ -35,10 +41,8 @@ function drop(call: Instruction): void {
 export const dropEmptyAssembly: RetargetPass = {
   name: "dropEmptyAssembly",
   run(module) {
-    for (const instruction of module.definedFunctions.flatMap((func) => func.instructions)) {
-      const { opcode } = instruction;
-      if (opcode === "callbr") refuse(instruction, "'asm goto' is not supported in device code");
-      if (opcode === "call" && instruction.calledValue.kind === "inlineAsm") drop(instruction);
+    for (const statement of assemblyStatements(module)) {
+      if (statement.opcode === "call" && firstInstructionOf(statement) === "") drop(statement);
     }
   },
 };

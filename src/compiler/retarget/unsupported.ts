@@ -1,7 +1,9 @@
 /** Refuses what neither back end could run, and deletes the declarations that nothing uses. */
 import { demangle } from "../demangle.ts";
-import { addressSpaces, zeroOf, type Func, type GlobalValue } from "../llvm/index.ts";
+import { CompileError } from "../errors.ts";
+import { addressSpaces, runPipeline, zeroOf, type Func, type GlobalValue, type IrModule } from "../llvm/index.ts";
 import { isKernel } from "./entry-points.ts";
+import { assemblyStatements, firstInstructionOf } from "./inline-assembly.ts";
 import type { RetargetPass } from "./job.ts";
 import { refuse, refuseAt } from "./source-errors.ts";
 
@@ -30,20 +32,33 @@ function checkKernel(kernel: Func): void {
   refuseAt(location, `kernel '${signature}' takes a long double, which is a double in device code`);
 }
 
+function check(module: IrModule): void {
+  for (const statement of assemblyStatements(module)) {
+    refuse(statement, `inline assembly ('${firstInstructionOf(statement)}') is not supported in device code`);
+  }
+  for (const func of module.functions.filter((each) => each.isDeclaration)) {
+    if (func.isUsed && func.intrinsic) checkIntrinsic(func, func.intrinsic);
+    else if (func.isUsed && !func.name.startsWith("__rosehip_")) checkUndefined(func, "function");
+    if (!func.isUsed) func.erase();
+  }
+  for (const variable of module.variables) {
+    if (!variable.isDeclaration || variable.type.addressSpace === addressSpaces.shared) continue;
+    checkUndefined(variable, "variable");
+    variable.erase();
+  }
+}
+
 export const refuseUnsupported: RetargetPass = {
   name: "refuseUnsupported",
   run(module) {
-    for (const func of module.functions) {
-      if (isKernel(func)) checkKernel(func);
-      if (!func.isDeclaration) continue;
-      if (func.isUsed && func.intrinsic) checkIntrinsic(func, func.intrinsic);
-      else if (func.isUsed && !func.name.startsWith("__rosehip_")) checkUndefined(func, "function");
-      if (!func.isUsed) func.erase();
-    }
-    for (const variable of module.variables) {
-      if (!variable.isDeclaration || variable.type.addressSpace === addressSpaces.shared) continue;
-      checkUndefined(variable, "variable");
-      variable.erase();
+    module.functions.filter(isKernel).forEach(checkKernel);
+    try {
+      check(module);
+    } catch (error) {
+      if (!(error instanceof CompileError)) throw error;
+      // The culprit may be in a branch that constants rule out. These passes leave the other branches as they are.
+      runPipeline(module, "cgscc(inline,function(sroa)),ipsccp,globaldce");
+      check(module);
     }
   },
 };
