@@ -35,7 +35,7 @@ std::string_view currentFunction() { return entered; }
 
 const Call* currentCall() {
   void* frames[kMostFrames];
-  Call call{entered, {frames, frames + backtrace(frames, kMostFrames)}};
+  Call call{entered, std::vector<void*>(frames, frames + backtrace(frames, kMostFrames))};
   static std::mutex mutex;
   static auto& calls = *new std::set<Call>;
   std::lock_guard lock(mutex);
