@@ -19,7 +19,7 @@ export type ContextField = keyof typeof contextOffsets;
 
 const services = [
   "barrier", "converge", "ballot", "shuffle", "yield", "clock", "wallClock", "print", "allocate", "release",
-  "isPrivate", "trap", "assertFail",
+  "isPrivate", "trap", "assertFail", "areSeparate",
 ] as const;
 export type Service = (typeof services)[number];
 

@@ -1,5 +1,6 @@
 /** One CPU thread runs a whole block, so what is atomic or ordered only within a block costs nothing. */
-import { Builder, type Instruction, type Pass, poisonOf, type Value } from "../llvm/index.ts";
+import { Builder, type Func, type Instruction, type Pass, poisonOf, type Value } from "../llvm/index.ts";
+import { isOwned, isReadModifyWrite, type Space, spaceOf } from "./analysis/memory-spaces.ts";
 import type { CpuJob } from "./job.ts";
 
 export const narrowFences: Pass<CpuJob> = {
@@ -57,4 +58,11 @@ export function emitUnlocked(builder: Builder, atomic: Instruction, [address, op
   const matches = builder.icmp("eq", old, operand);
   builder.store(builder.select(matches, desired, old), address, atomic.alignment);
   return builder.insertValue(builder.insertValue(poisonOf(atomic.type), old, 0), matches, 1);
+}
+
+export function unlockOwnedAtomics(func: Func, spaces?: ReadonlyMap<Value, Space>): void {
+  const builder = new Builder();
+  for (const atomic of func.instructions.filter(isReadModifyWrite)) {
+    if (isOwned(spaceOf(atomic.address, spaces))) atomic.replaceWith(emitUnlocked(builder.before(atomic), atomic, atomic.operands));
+  }
 }

@@ -33,10 +33,9 @@ export function splitBlockAt(first: Instruction): Block {
   return tail;
 }
 
-/** Copies the blocks of `source` into `target`. `copies` maps parameters, and gains everything copied. */
-export function copyBody(source: Func, target: Func, copies: Map<Value, Value>): void {
+/** Copies blocks into `target`. `copies` maps what they use from outside, and gains everything copied. */
+export function copyBlocks(blocks: readonly Block[], target: Func, copies: Map<Value, Value>): void {
   const builder = new Builder();
-  const blocks = source.blocks;
   const pairs: [Instruction, Instruction][] = [];
   for (const block of blocks) {
     const copy = target.addBlock();
@@ -65,7 +64,7 @@ export function cloneFunction(source: Func, name: string): Func {
   copy.attributes().copyFrom(source.attributes());
   const params = copy.params;
   params.forEach((_, index) => copy.attributes(index).copyFrom(source.attributes(index)));
-  copyBody(source, copy, new Map(source.params.map((param, index) => [param, params[index]])));
+  copyBlocks(source.blocks, copy, new Map(source.params.map((param, index) => [param, params[index]])));
   if (source.subprogram) for (const instruction of copy.instructions) instruction.debugLocation = 0;
   return copy;
 }

@@ -41,6 +41,15 @@ function spaceOfOrigin(origin: Value): Space {
   return space === addressSpaces.shared ? "shared" : space === addressSpaces.constant ? "constant" : "global";
 }
 
+/** Whether only the CPU thread that runs the block can reach such memory. */
+export function isOwned(space: Space): boolean {
+  return space === "shared" || space === "private";
+}
+
+export function isReadModifyWrite({ opcode }: Instruction): boolean {
+  return opcode === "atomicrmw" || opcode === "cmpxchg";
+}
+
 export function isAccess(instruction: Instruction): boolean {
   const opcode = instruction.opcode;
   return opcode === "load" || opcode === "store" || opcode === "atomicrmw" || opcode === "cmpxchg";

@@ -1,7 +1,8 @@
 /** Rough cycles for one thread, in a plain loop and as a lane of a vector. Only their ratio means anything. */
 import { Instruction, IrModule, type Value } from "../../llvm/index.ts";
 import type { Scope } from "../analysis/flow.ts";
-import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
+import { isAccess, isOwned, spaceOf } from "../analysis/memory-spaces.ts";
+import type { CpuLevel } from "../options.ts";
 import { primitiveOf } from "../primitives.ts";
 import { accessedType } from "./access-groups.ts";
 import { StrideGuesser } from "./addresses.ts";
@@ -9,6 +10,7 @@ import type { Shapes } from "./infer-shapes.ts";
 import { isUniform, varying } from "./shape.ts";
 import { isPure } from "./shape-rules.ts";
 import { pauses, type ThreadFunction } from "./thread-function.ts";
+import { fullMask, type Mask, registerLanesOf } from "./warp.ts";
 
 export interface Cost {
   readonly scalar: number;
@@ -18,13 +20,25 @@ export interface Cost {
 const assumedTrips = 16;
 const free = new Set(["phi", "getelementptr", "sext", "zext", "trunc", "bitcast", "addrspacecast", "freeze", "ret"]);
 const scalarCycles = { operation: 0.3, division: 4, load: 0.35, store: 0.6, wrongBranch: 3, pause: 3, floatChain: 3, loadChain: 10 };
-const laneCycles = { run: 0.12, fewFields: 0.35, manyFields: 1.2, gather: 1.3, scatter: 1.8, oneByOne: 1 };
+const laneCycles = { run: 0.12, maskedStore: 0.6, fewFields: 0.35, manyFields: 1.2, spaced: 0.6, gather: 1.5, scatter: 1.8, oneByOne: 1 };
+const loopCycles = { nextLane: 1, lastLane: 10, reload: 15 };
 
 export class Costs {
   private readonly guesser: StrideGuesser;
 
-  constructor(private readonly thread: ThreadFunction, private readonly shapes: Shapes, private readonly registerLanes = 8) {
+  constructor(private readonly thread: ThreadFunction, private readonly shapes: Shapes, private readonly level: CpuLevel) {
     this.guesser = new StrideGuesser(shapes);
+  }
+
+  /** Compares a loop over the active lanes, with values passed in and out through the stack, to widened code. */
+  favoursLaneByLane(body: readonly Instruction[], inputs: readonly Value[], outputs: readonly Value[], mask: Mask): boolean {
+    const { columns, rows } = this.thread.variant;
+    const costs = body.map((instruction) => this.ofInstruction(instruction, mask));
+    const passed = inputs.filter((input) => !isUniform(this.shapes.of(input))).length + outputs.length;
+    const each = costs.reduce((sum, cost) => sum + cost.scalar, passed * scalarCycles.load + (mask.vector ? loopCycles.nextLane : 0));
+    const active = mask.isSparse ? rows : (columns * rows) / (mask.vector ? 2 : 1);
+    const fixed = (mask.vector && !mask.isSparse ? loopCycles.lastLane : 0) + (outputs.length > 0 ? loopCycles.reload : 0);
+    return active * each + fixed < columns * rows * costs.reduce((sum, cost) => sum + cost.vector, 0);
   }
 
   /** Of the whole function, or of one iteration of a loop. */
@@ -68,7 +82,7 @@ export class Costs {
   }
 
   /** Whether a condition depends on more than comparisons of indices. */
-  private isErratic(condition: Value): boolean {
+  isErratic(condition: Value): boolean {
     if (this.shapes.of(condition) !== varying) return false;
     if (condition.opcode === "icmp") return condition.operands.some((side) => this.guesser.of(side) === undefined);
     return !["and", "or", "xor", "select"].includes(condition.opcode ?? "") || condition.operands.some((part) => this.isErratic(part));
@@ -81,27 +95,32 @@ export class Costs {
     return phi.type.isFloat ? scalarCycles.floatChain : 0;
   }
 
-  private ofInstruction(instruction: Instruction): Cost {
+  private ofInstruction(instruction: Instruction, mask = fullMask): Cost {
     const { opcode, condition } = instruction;
-    if (isAccess(instruction)) return this.ofAccess(instruction);
+    if (isAccess(instruction)) return this.ofAccess(instruction, mask);
     if (Object.values<string | undefined>(pauses).includes(primitiveOf(instruction))) return { scalar: scalarCycles.pause, vector: 0.1 };
     if (opcode === "br") return { scalar: condition && this.isErratic(condition) ? scalarCycles.wrongBranch : 0, vector: 0 };
     if (free.has(opcode)) return { scalar: 0, vector: 0 };
     const scalar = /div|rem/.test(opcode) || instruction.callee?.intrinsic === "llvm.sqrt" ? scalarCycles.division : scalarCycles.operation;
     if (opcode === "call" && !isPure(instruction)) return { scalar, vector: scalar + laneCycles.oneByOne };
     const words = instruction.type.bits > 32 ? 2 : 1;
-    return { scalar, vector: this.shapes.of(instruction) === varying ? (1.5 * scalar * words) / this.registerLanes : 0 };
+    return { scalar, vector: this.shapes.of(instruction) === varying ? (1.5 * scalar * words) / registerLanesOf(this.level) : 0 };
   }
 
-  private ofAccess(access: Instruction): Cost {
+  private ofAccess(access: Instruction, mask: Mask): Cost {
     const { opcode, address } = access;
     const scalar = opcode === "load" ? scalarCycles.load : scalarCycles.store;
     if (isUniform(this.shapes.of(address))) return { scalar: opcode === "load" || opcode === "store" ? scalar : 10 * scalar, vector: 0 };
     if (opcode !== "load" && opcode !== "store") return { scalar: 2 * scalar, vector: 2 * scalar + laneCycles.oneByOne };
     const bytes = IrModule.containing(this.thread.func).sizeOf(accessedType(access));
     const factor = Math.abs(Number(this.guesser.of(address) ?? Infinity)) / bytes;
-    if (factor <= 8) return { scalar, vector: factor <= 1 ? laneCycles.run : factor <= 4 ? laneCycles.fewFields : laneCycles.manyFields };
-    return { scalar, vector: opcode === "load" ? laneCycles.gather : laneCycles.scatter };
+    const masksSlowly = mask.vector !== undefined && this.level !== "avx512" && !isOwned(spaceOf(address, this.thread.spaces));
+    if (factor > 8 || (masksSlowly && bytes < 4)) {
+      const isSpaced = opcode === "load" && !mask.vector && this.shapes.of(address) !== varying;
+      return { scalar, vector: isSpaced ? laneCycles.spaced : opcode === "load" ? laneCycles.gather : laneCycles.scatter };
+    }
+    const vector = factor <= 1 ? laneCycles.run : factor <= 4 ? laneCycles.fewFields : laneCycles.manyFields;
+    return { scalar, vector: masksSlowly && opcode === "store" ? vector + laneCycles.maskedStore : vector };
   }
 }
 

@@ -5,9 +5,10 @@
 import { type Block, constInt, type Instruction, types, type Value, zeroOf } from "../../llvm/index.ts";
 import type { FlowNode, Scope } from "../analysis/flow.ts";
 import { type Arm, choose, when } from "./control.ts";
+import type { Costs } from "./costs.ts";
 import { FullCopies } from "./full-copies.ts";
 import { PhiVariables } from "./phi-variables.ts";
-import { negate, proofsOfLanes } from "./proofs.ts";
+import { negate, picksOneLane, proofsOfLanes } from "./proofs.ts";
 import { isUniform } from "./shape.ts";
 import { fullMask, type Mask, type Proofs } from "./warp.ts";
 import type { Widening } from "./widening.ts";
@@ -27,7 +28,12 @@ export class Linearizer {
   private readonly arrivals = new Map<FlowNode, Instruction>();
   private readonly openLoops = new Map<Scope, OpenLoop>();
 
-  constructor(private readonly widening: Widening, private readonly widen: (instruction: Instruction, mask: Mask) => void) {
+  /** `widenBlock` emits what lies between a block's phis and its terminator. */
+  constructor(
+    private readonly widening: Widening,
+    private readonly costs: Costs,
+    private readonly widenBlock: (block: Block, mask: Mask) => void,
+  ) {
     this.phis = new PhiVariables(widening);
     this.copies = new FullCopies(widening.shapes);
   }
@@ -117,7 +123,7 @@ export class Linearizer {
 
   private emitInstructions(block: Block, mask: Mask): void {
     this.phis.read(block);
-    for (const instruction of block.instructions.slice(block.phis.length, -1)) this.widen(instruction, mask);
+    this.widenBlock(block, mask);
   }
 
   private emitBlock(node: FlowNode, mask: Mask): void {
@@ -159,8 +165,9 @@ export class Linearizer {
       // Edges that only leave a note go first, since the last of a loop's code may jump away.
       const rank = (target: Block): number => Number(target === node.scope.header || this.inlineTarget(node, target) !== undefined);
       const holds = warp.vectorOf(lanes);
-      for (const target of node.targets.toSorted((a, b) => rank(a) - rank(b))) {
-        this.emitSomeLanes(node, target, warp.narrow(mask, target === node.targets[0] ? holds : builder.not(holds)));
+      for (const side of sides.toSorted((a, b) => rank(a.target) - rank(b.target))) {
+        const taken = warp.narrow(mask, side === sides[0] ? holds : builder.not(holds), picksOneLane(side.proofs));
+        this.emitSomeLanes(node, side.target, taken);
       }
     });
   }
@@ -168,10 +175,9 @@ export class Linearizer {
   /** Whether to test for all lanes taking the edge together. */
   private hasShortcut(node: FlowNode, target: Block, proofs: Proofs): boolean {
     if (target === node.scope.header) return this.openLoops.get(node.scope)!.head !== undefined;
-    // Only an equality with one lane has a proof of "none" alone.
-    if (!proofs.all && proofs.none) return false;
+    if (picksOneLane(proofs)) return false;
     const inline = this.inlineTarget(node, target);
-    return inline ? this.grantsFullCopy(inline, proofs.all !== undefined) : proofs.all !== undefined;
+    return inline ? this.grantsFullCopy(inline, !this.costs.isErratic(node.block.terminator.condition!)) : proofs.all !== undefined;
   }
 
   private inlineTarget(from: FlowNode, to: Block): FlowNode | undefined {

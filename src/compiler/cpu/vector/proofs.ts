@@ -24,6 +24,11 @@ export function proofsOfLanes(builder: Builder, condition: Lanes): Proofs {
   return { all: bases.reduce((a, b) => builder.and(a, b)), none: builder.not(bases.reduce((a, b) => builder.or(a, b))) };
 }
 
+/** Only an equality with a single lane has a proof of "none" and no proof of "all". */
+export function picksOneLane({ all, none }: Proofs): boolean {
+  return none !== undefined && all === undefined;
+}
+
 export function negate({ all, none }: Proofs): Proofs {
   return { all: none, none: all };
 }

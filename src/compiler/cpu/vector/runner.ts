@@ -6,6 +6,7 @@ import { loadArguments } from "../kernel-arguments.ts";
 import { countUp, repeat } from "./control.ts";
 import { privateAlignment } from "./private-memory.ts";
 import { slackBytes } from "./runs.ts";
+import { OpenTallies } from "./tallies.ts";
 import { describe } from "./variants.ts";
 import { listWarpParams, type WarpParams } from "./warp-params.ts";
 import type { WarpCode } from "./widen-kernels.ts";
@@ -30,6 +31,7 @@ export class Runner {
   private readonly gridDim: Value[];
   private readonly args: Value[];
   private readonly slots = new Map<Value, Value>();
+  private readonly tallies?: OpenTallies;
 
   constructor(kernel: CpuKernel, readonly code: WarpCode) {
     this.func = IrModule.containing(code.func).addFunction(`${kernel.func.name}.${describe(code.variant).replace("-", "_")}`, runnerType(types.void));
@@ -43,6 +45,14 @@ export class Runner {
     this.shared = builder.offset(loadField(builder, this.context, "shared"), slackBytes);
     // These hold nothing across a pause, so all warps can share them.
     for (const slot of code.func.entry.instructions.filter(({ opcode }) => opcode === "alloca")) this.slots.set(slot, builder.insert(slot.clone()));
+    const threads = this.blockDim.reduce((product, size) => builder.mul(product, builder.resize(size, types.i64)), this.func.params[2]);
+    this.tallies = kernel.plan!.tallies && new OpenTallies(builder, kernel.plan!.tallies, this.args, threads);
+  }
+
+  finish(): Func {
+    this.tallies?.flush();
+    this.builder.return();
+    return this.func;
   }
 
   variable(type: Type, alignment?: number): Value {
@@ -59,7 +69,9 @@ export class Runner {
   /** Binds the warp function's parameters and stack slots for one warp. */
   inputsFor(place: WarpPlace): Map<Value, Value> {
     const zero = constInt(types.i32, 0);
-    const own = listWarpParams({ ...place, blockDim: this.blockDim, gridDim: this.gridDim, column: zero, row: zero });
+    const { blockDim, gridDim } = this;
+    const { memory: tallies, bytes: tallyBytes } = this.tallies ?? { memory: this.shared, bytes: constInt(types.i64, 0) };
+    const own = listWarpParams({ ...place, blockDim, gridDim, column: zero, row: zero, tallies, tallyBytes });
     const values = [...this.args, ...own];
     return new Map([...this.code.func.params.map((param, index): [Value, Value] => [param, values[index]]), ...this.slots]);
   }

@@ -1,6 +1,6 @@
 /** Loads and stores runs of neighbouring elements. */
 import { Type, type Value, zeroOf } from "../../llvm/index.ts";
-import type { Space } from "../analysis/memory-spaces.ts";
+import { isOwned, type Space } from "../analysis/memory-spaces.ts";
 import type { Mask, Warp } from "./warp.ts";
 
 /**
@@ -13,7 +13,7 @@ export class Runs {
   private readonly mayOverreach: boolean;
 
   constructor(private readonly warp: Warp, space: Space, private readonly alignment: number) {
-    this.mayOverreach = warp.level !== "avx512" && (space === "shared" || space === "private");
+    this.mayOverreach = warp.level !== "avx512" && isOwned(space);
   }
 
   /** Whether elements of this size can be accessed under a mask. */

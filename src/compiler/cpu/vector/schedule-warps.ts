@@ -28,7 +28,7 @@ export const scheduleWarps: Pass<CpuJob> = {
       const { plan } = kernel;
       if (!plan) continue;
       kernel.runBlocks = addDispatcher(module, kernel, plan);
-      if (plan.streamsRows || plan.traits.stridingLoops.length > 0) kernel.chunkHint = threadsInTurn / usualBlockSize;
+      if (plan.streamsRows || plan.tallies || plan.traits.stridingLoops.length > 0) kernel.chunkHint = threadsInTurn / usualBlockSize;
       for (const { func } of plan.variants) func.erase();
     }
   },
@@ -79,8 +79,7 @@ function addRunner(kernel: CpuKernel, plan: VectorPlan, code: WarpCode): Func {
     const joinsBlocks = kinds.has(pauses.turn);
     runInRounds(runner, regions, (joinsBlocks ? threadsInTurn : maxBlockSize) / width, joinsBlocks);
   }
-  runner.builder.return();
-  return runner.func;
+  return runner.finish();
 }
 
 /** The analysis that compares the lanes of a warp serves as well to compare the warps of a block. */

@@ -4,6 +4,7 @@ import { isPlain } from "../analysis/memory-spaces.ts";
 import { primitiveOf } from "../primitives.ts";
 import { isByteOffset } from "./flatten.ts";
 import { isFlat, isUniform, laneBits, linear, type Linear, meet, type Shape, trailingZeros, uniform, varying } from "./shape.ts";
+import { warpQueryOf } from "./warp-queries.ts";
 
 export interface ShapeContext {
   readonly columns: number;
@@ -46,7 +47,9 @@ export function shapeOfResult(instruction: Instruction, operands: readonly Shape
 
 function shapeOfCall(call: Instruction, operands: readonly Shape[], { columns, rows }: ShapeContext): Shape {
   const primitive = primitiveOf(call);
-  if (sameForAllLanes.has(primitive ?? "")) return uniform;
+  const query = warpQueryOf(call);
+  if (sameForAllLanes.has(primitive ?? "") || query === "surely") return uniform;
+  if (query) return operands[0] === varying ? varying : { ...uniform, perRow: operands[0].perRow };
   const broadcasts = primitive === "shuffle" && isUniform(operands[2]) && call.operand(3).integer === BigInt(columns * rows);
   return broadcasts ? uniform : varying;
 }

@@ -3,7 +3,7 @@
  * memory as parameters, and pauses wherever other warps should get their turn.
  */
 import {
-  type Block, Builder, constInt, copyBody, type Func, Instruction, IrModule, renamePredecessor, Type, types, type Value,
+  type Block, Builder, constInt, copyBlocks, type Func, Instruction, IrModule, renamePredecessor, Type, types, type Value,
 } from "../../llvm/index.ts";
 import type { Scope } from "../analysis/flow.ts";
 import type { Space } from "../analysis/memory-spaces.ts";
@@ -23,6 +23,9 @@ export interface ThreadFunction {
   readonly func: Func;
   readonly variant: Variant;
   readonly params: WarpParams;
+  /** Where the kernel's own code starts, and the one block that returns. */
+  readonly body: Block;
+  readonly exit: Block;
   readonly shapes: ReadonlyMap<Value, Shape>;
   readonly spaces: ReadonlyMap<Value, Space>;
   readonly privateBytes: number;
@@ -48,7 +51,7 @@ export function makeThreadFunction(kernel: CpuKernel, traits: Traits, variant: V
     const offset = variable.isDeclaration ? kernel.shared.dynamicOffset : kernel.shared.offsets.get(variable);
     if (offset !== undefined) copies.set(variable, builder.pointerCast(builder.offset(params.shared, offset), variable.type));
   }
-  copyBody(kernel.func, func, copies);
+  copyBlocks(kernel.func.blocks, func, copies);
   const exit = func.addBlock();
   const body = copies.get(kernel.func.entry) as Block;
   builder.before(isPresent ? builder.branch(isPresent, body, exit) : builder.jump(body));
@@ -62,8 +65,8 @@ export function makeThreadFunction(kernel: CpuKernel, traits: Traits, variant: V
   for (const loop of traits.pollingLoops) pauseOnBackEdge(loop, copies, pauses.poll);
   for (const loop of traits.stridingLoops) pauseOnBackEdge(loop, copies, pauses.turn);
 
-  const spaces = new Map<Value, Space>([[params.shared, "shared"], [params.private, "private"]]);
-  return { func, variant, params, shapes: shapesOfParams(variant, params), spaces, privateBytes, needsSmallGrid };
+  const spaces = new Map<Value, Space>([[params.shared, "shared"], [params.private, "private"], [params.tallies, "private"]]);
+  return { func, variant, params, body, exit, shapes: shapesOfParams(variant, params), spaces, privateBytes, needsSmallGrid };
 }
 
 function identify(builder: Builder, { fit }: Variant, params: WarpParams): { threadId: Value[]; isPresent?: Value } {

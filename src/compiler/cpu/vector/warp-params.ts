@@ -13,19 +13,23 @@ export interface WarpParams {
   /** The lane's place in its warp. */
   readonly column: Value;
   readonly row: Value;
+  /** The worker's tallies, and how many bytes of each array they cover. */
+  readonly tallies: Value;
+  readonly tallyBytes: Value;
 }
 
 export function warpParamTypes(): Type[] {
-  return [...new Array<Type>(12).fill(types.i32), types.ptr, types.ptr, types.i32, types.i32];
+  return [...new Array<Type>(12).fill(types.i32), types.ptr, types.ptr, types.i32, types.i32, types.ptr, types.i64];
 }
 
 export function readWarpParams(params: readonly Value[]): WarpParams {
   const own = params.slice(-warpParamTypes().length);
   const [threadId, blockId, blockDim, gridDim] = [0, 3, 6, 9].map((start) => own.slice(start, start + 3));
-  return { threadId, blockId, blockDim, gridDim, shared: own[12], private: own[13], column: own[14], row: own[15] };
+  const [shared, privateMemory, column, row, tallies, tallyBytes] = own.slice(12);
+  return { threadId, blockId, blockDim, gridDim, shared, private: privateMemory, column, row, tallies, tallyBytes };
 }
 
 export function listWarpParams(params: WarpParams): Value[] {
-  const { threadId, blockId, blockDim, gridDim, shared, column, row } = params;
-  return [...threadId, ...blockId, ...blockDim, ...gridDim, shared, params.private, column, row];
+  const { threadId, blockId, blockDim, gridDim, shared, column, row, tallies, tallyBytes } = params;
+  return [...threadId, ...blockId, ...blockDim, ...gridDim, shared, params.private, column, row, tallies, tallyBytes];
 }

@@ -26,6 +26,8 @@ export interface Lanes {
 /** The active lanes, of which there is always at least one. With no vector, all are active. */
 export interface Mask {
   readonly vector?: Value;
+  /** At most one lane of each row is active, as after a test for equality with an index. */
+  readonly isSparse?: boolean;
 }
 
 export const fullMask: Mask = {};
@@ -49,6 +51,11 @@ export function baseOf(lanes: Lanes, row: number): Value {
 export function partsOf(type: Type): Type[] | undefined {
   if (type.kind === "struct") return type.fields;
   return type.kind === "array" || type.kind === "vector" ? new Array<Type>(type.length).fill(type.element) : undefined;
+}
+
+/** How many 32-bit elements one register holds. */
+export function registerLanesOf(level: CpuLevel): number {
+  return level === "avx512" ? 16 : 8;
 }
 
 const maxLanes = 64;
@@ -81,9 +88,8 @@ export class Warp {
     this.maskType = Type.vector(level === "avx512" ? types.i1 : types.i32, this.width);
   }
 
-  /** How many 32-bit elements one register holds. */
   get registerLanes(): number {
-    return this.level === "avx512" ? 16 : 8;
+    return registerLanesOf(this.level);
   }
 
   /** A struct, an array or a short vector becomes a struct with a vector for each part. */
@@ -195,8 +201,8 @@ export class Warp {
     return mask.vector ?? allOnesOf(this.maskType);
   }
 
-  narrow(mask: Mask, condition: Value): Mask {
-    return { vector: mask.vector ? this.builder.and(mask.vector, condition) : condition };
+  narrow(mask: Mask, condition: Value, isSparse = false): Mask {
+    return { vector: mask.vector ? this.builder.and(mask.vector, condition) : condition, isSparse: isSparse || mask.isSparse };
   }
 
   /** The mask of a row's first `count` lanes. */

@@ -2,6 +2,7 @@
 import {
   allOnesOf, type AtomicOperation, constFloat, constInt, fastMath, type Instruction, type Type, type Value, zeroOf,
 } from "../../llvm/index.ts";
+import { isOwned } from "../analysis/memory-spaces.ts";
 import { applyAtomic, emitUnlocked } from "../block-atomics.ts";
 import { copyWith, runPerLane } from "./per-lane.ts";
 import { Scattered } from "./scattered.ts";
@@ -32,9 +33,8 @@ const reductions: Partial<Record<AtomicOperation, Reduction>> = {
 export function widenAtomic(widening: Widening, atomic: Instruction, mask: Mask): Lanes | undefined {
   const { warp, shapes } = widening;
   const [address, ...operands] = atomic.operands;
-  const space = widening.spaceOf(address);
-  const isOwned = space === "shared" || space === "private";
-  const perform = (args: Value[]): Value => (isOwned ? emitUnlocked(warp.builder, atomic, args) : copyWith(warp, atomic, args));
+  const needsLock = !isOwned(widening.spaceOf(address));
+  const perform = (args: Value[]): Value => (needsLock ? copyWith(warp, atomic, args) : emitUnlocked(warp.builder, atomic, args));
   const reduction = atomic.opcode === "atomicrmw" && atomic.type.kind !== "vector" && reductions[atomic.atomicOperation];
   // Each lane's result of a sum of floats must be one that some order would give.
   if (reduction && isUniform(shapes.of(address)) && !(atomic.isUsed && reduction.name === "fadd")) {
@@ -44,7 +44,7 @@ export function widenAtomic(widening: Widening, atomic: Instruction, mask: Mask)
   const place = isUniform(shapes.of(address)) ? widening.readerOf(address) : new Scattered(widening, address).reader();
   const readers = [place, ...operands.map((operand) => widening.readerOf(operand))];
   const run = (lane: Value): Value => perform(readers.map((read) => read(lane)));
-  const result = runPerLane(warp, mask, atomic.isUsed ? atomic.type : undefined, run, isOwned ? 8 : 1);
+  const result = runPerLane(warp, mask, atomic.isUsed ? atomic.type : undefined, run, needsLock ? 1 : 8);
   return result && spread(result);
 }
 

@@ -2,9 +2,11 @@
 import { constInt, type Instruction, Type, types, type Value, zeroOf } from "../../llvm/index.ts";
 import { isShuffle, primitiveOf, type Shuffle, shuffleSource } from "../primitives.ts";
 import { copyWith, laneReader } from "./per-lane.ts";
+import { proofsOfLanes } from "./proofs.ts";
 import { isUniform } from "./shape.ts";
 import { pauses } from "./thread-function.ts";
 import { type Lanes, type Mask, range, same, spread, type Warp } from "./warp.ts";
+import { warpQueryOf } from "./warp-queries.ts";
 import type { Widening } from "./widening.ts";
 
 const hints = new Set(["llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.prefetch", "llvm.sideeffect"]);
@@ -19,6 +21,9 @@ export function widenCall(widening: Widening, call: Instruction, mask: Mask): La
   // Turns are for the caches' sake, and the few iterations that a warp ends with gain nothing by them.
   if (primitive === pauses.turn && mask.vector) return undefined;
   if (oncePerWarp.has(primitive ?? "") || primitive === pauses.turn) return same(copyWith(warp, call, []));
+  const query = warpQueryOf(call);
+  if (query === "first_column") return { stride: 0n, bases: widening.lanesOf(call.operand(0)).bases };
+  if (query) return same(proofsOfLanes(builder, widening.lanesOf(call.operand(0))).all ?? constInt(types.i1, 0));
   if (primitive === "active_lanes") return bitsOf(mask);
   if (primitive === "ballot") return bitsOf(warp.narrow(mask, widening.vectorOf(call.operand(1))));
   if (isShuffle(primitive)) return widenShuffle(widening, primitive, call, mask);

@@ -1,10 +1,14 @@
 /** Needs flattened kernels. Leaves each with a warp function for every variant, or with the reason why not. */
 import type { Func, Pass } from "../../llvm/index.ts";
 import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
+import { unlockOwnedAtomics } from "../block-atomics.ts";
 import type { CpuJob, CpuKernel } from "../job.ts";
+import type { CpuLevel } from "../options.ts";
 import { chooseWidth } from "./choose-width.ts";
 import { Costs } from "./costs.ts";
 import { Shapes } from "./infer-shapes.ts";
+import { speculate } from "./speculate.ts";
+import { divertToTallies, planTallies, type TallyPlan } from "./tallies.ts";
 import { makeThreadFunction, type ThreadFunction } from "./thread-function.ts";
 import { TraitFinder, type Traits } from "./traits.ts";
 import { describe, threadLoops, type Variant, variantsFor } from "./variants.ts";
@@ -21,6 +25,7 @@ export interface VectorPlan {
   readonly variants: readonly WarpCode[];
   /** Run a row of threads across many blocks before the next row, as a CPU program would. */
   readonly streamsRows: boolean;
+  readonly tallies?: TallyPlan;
 }
 
 export const widenKernels: Pass<CpuJob> = {
@@ -47,20 +52,25 @@ function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
   const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
   const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
   const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, traits, job.level);
-  const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes);
+  const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes, job.level);
+  const tallies = planTallies(probe, shapes);
   probe.func.erase();
 
-  const variants = variantsFor(traits, width).map((variant) => compile(kernel, traits, variant, job));
-  kernel.plan = { traits, variants, streamsRows };
+  const variants = variantsFor(traits, width).map((variant) => compile(kernel, traits, tallies, variant, job));
+  kernel.plan = { traits, variants, streamsRows, tallies };
   const how = width === 1 ? "plain loops over threads" : `${width} lanes on ${job.level} (${variants.map(({ variant }) => describe(variant)).join(", ")})`;
-  const extras = [traits.hasBarriers && "split at barriers", traits.stridingLoops.length > 0 && "grid-stride loop interchanged"];
+  const extras = [
+    traits.hasBarriers && "split at barriers",
+    traits.stridingLoops.length > 0 && "grid-stride loop interchanged",
+    tallies && "global atomics tallied per core",
+  ];
   const reason = [`${how}, since ${why}`, ...extras.filter(Boolean)].join("; ");
   kernel.remark = { kernel: kernel.info.name, mode: "vector", reason };
 }
 
 /** A loop or a scattered access finds in the cache what the block's other rows brought there. */
-function walksRows(thread: ThreadFunction, shapes: Shapes): boolean {
-  const costs = new Costs(thread, shapes);
+function walksRows(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): boolean {
+  const costs = new Costs(thread, shapes, level);
   return shapes.flow.order.every((block) => {
     const isInLoop = shapes.flow.scopeOf(block).parent !== undefined;
     return !block.instructions.some((at) => {
@@ -69,10 +79,15 @@ function walksRows(thread: ThreadFunction, shapes: Shapes): boolean {
   });
 }
 
-function compile(kernel: CpuKernel, traits: Traits, variant: Variant, job: CpuJob): WarpCode {
+function compile(kernel: CpuKernel, traits: Traits, tallies: TallyPlan | undefined, variant: Variant, job: CpuJob): WarpCode {
   const thread = makeThreadFunction(kernel, traits, variant, job);
   const { privateBytes, needsSmallGrid } = thread;
-  if (variant === threadLoops) return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
+  if (tallies) divertToTallies(thread, tallies);
+  if (variant === threadLoops) {
+    unlockOwnedAtomics(thread.func, thread.spaces);
+    return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
+  }
+  if (variant.fit === "tiles" && variant.columns >= 16 && !traits.hasBarriers && !traits.seesWarps && !traits.polls) speculate(thread);
   const warp = widen(thread, new Shapes(thread.func, thread.shapes, variant), job.level);
   thread.func.erase();
   return { ...warp, variant, privateBytes, needsSmallGrid };

@@ -1,7 +1,9 @@
 /** Makes a warp's function from one thread's. It has the same parameters, which describe its first lane. */
-import { constInt, type Func, type Instruction, IrModule, types } from "../../llvm/index.ts";
+import { type Block, constInt, type Func, type Instruction, IrModule, types } from "../../llvm/index.ts";
 import type { CpuLevel } from "../options.ts";
+import { Costs } from "./costs.ts";
 import type { Shapes } from "./infer-shapes.ts";
+import { LaneByLane } from "./lane-by-lane.ts";
 import { Linearizer } from "./linearize.ts";
 import { copyWith } from "./per-lane.ts";
 import { isPure } from "./shape-rules.ts";
@@ -46,12 +48,19 @@ export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): 
     return widenArithmetic(widening, instruction, mask);
   };
 
+  const costs = new Costs(thread, shapes, level);
+  const laneByLane = new LaneByLane(widening, costs);
+  const widenBlock = (block: Block, mask: Mask): void => {
+    const widenAndDefine = (instruction: Instruction): void => {
+      const lanes = widenOne(instruction, mask);
+      if (lanes) widening.define(instruction, lanes);
+      warp.releaseBuffers();
+    };
+    if (!laneByLane.tryEmit(block, mask, widenAndDefine)) block.instructions.slice(block.phis.length, -1).forEach(widenAndDefine);
+  };
+
   warp.builder.atEnd(func.addBlock());
-  new Linearizer(widening, (instruction, mask) => {
-    const lanes = widenOne(instruction, mask);
-    if (lanes) widening.define(instruction, lanes);
-    warp.releaseBuffers();
-  }).emitTree(shapes.flow.root.nodes[0], fullMask);
+  new Linearizer(widening, costs, widenBlock).emitTree(shapes.flow.root.nodes[0], fullMask);
   warp.builder.return();
   return { func, exactBits: widening.exactBits };
 }
