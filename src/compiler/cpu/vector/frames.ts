@@ -3,6 +3,7 @@ import { constInt, type Instruction, Type, types, type Value } from "../../llvm/
 import { alignUp } from "../shared-layout.ts";
 import { countUp, repeat } from "./control.ts";
 import type { Runner, WarpPlace } from "./runner.ts";
+import { countWarps } from "./variants.ts";
 
 const header = { x: 0, y: 4, z: 8, block: 12, region: 16, private: 24, size: 32 } as const;
 
@@ -40,8 +41,7 @@ export class Frames {
 
   warpsPerBlock(): Value {
     const { builder, blockDim, code } = this.runner;
-    const width = code.variant.columns * code.variant.rows;
-    return builder.binary("udiv", builder.add(blockDim.reduce((a, b) => builder.mul(a, b)), width - 1), width);
+    return countWarps(builder, code.variant, blockDim);
   }
 
   /** Visits the first `warps` frames. */

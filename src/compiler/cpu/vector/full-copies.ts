@@ -19,9 +19,9 @@ export class FullCopies {
   private readonly weights = new Map<FlowNode, Weight>();
   private budget: number;
 
-  constructor(private readonly shapes: Shapes) {
+  constructor(private readonly shapes: Shapes, isWorthAny: boolean) {
     const { size } = this.weigh(shapes.flow.root);
-    this.budget = Math.min(growth.most, Math.max(growth.least, growth.factor * size));
+    this.budget = !isWorthAny ? 0 : Math.min(growth.most, Math.max(growth.least, growth.factor * size));
   }
 
   /** For a node with all that it dominates. `isLikely` says that its lanes are seldom apart. */

@@ -1,5 +1,6 @@
 /** Gives the address of column zero in each row, for an access whose lanes lie a fixed stride apart. */
 import { type Instruction, types, type Value } from "../../llvm/index.ts";
+import { isOwned, originsOf } from "../analysis/memory-spaces.ts";
 import { isExact, varying } from "./shape.ts";
 import { baseOf, type Lanes, type Mask, range } from "./warp.ts";
 import { applyToScalars } from "./widen-arithmetic.ts";
@@ -7,7 +8,13 @@ import type { Widening } from "./widening.ts";
 
 export function hasLinearAddress(widening: Widening, access: Instruction): boolean {
   const shape = widening.shapes.of(access.address);
-  return isExact(shape) || (shape !== varying && widening.mayRelyOnExactBits);
+  return isExact(shape) || (shape !== varying && (widening.mayRelyOnExactBits || ownAreaOf(widening, access) !== undefined));
+}
+
+/** The start of the shared or private memory that an access goes to. All of that is within 32 bits of it. */
+function ownAreaOf(widening: Widening, { address }: Instruction): Value | undefined {
+  const origins = originsOf(address);
+  return origins.length === 1 && isOwned(widening.spaceOf(address)) ? widening.lanesOf(origins[0]).bases![0] : undefined;
 }
 
 export function linearAddressOf(widening: Widening, access: Instruction, mask: Mask): Lanes {
@@ -16,8 +23,12 @@ export function linearAddressOf(widening: Widening, access: Instruction, mask: M
   const shape = widening.shapes.of(access.address);
   const { bases, stride } = widening.lanesOf(access.address);
   if (shape === varying || isExact(shape)) return { bases, stride };
-  widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
+  const area = ownAreaOf(widening, access);
+  if (!area) widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
   if (!mask.vector) return { bases, stride };
+  const lowBitsOf = (pointer: Value): Value => builder.cast("ptrtoint", pointer, types.i32);
+  const nearArea = (base: Value): Value => builder.offset(area!, builder.resize(builder.sub(lowBitsOf(base), lowBitsOf(area!)), types.i64, true));
+  if (area) return { bases: bases!.map(nearArea), stride };
   // Column zero may lie across a wrap from the active lanes, as with `a[i - 1]` for an unsigned i.
   return {
     stride,

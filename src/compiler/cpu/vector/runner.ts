@@ -34,7 +34,7 @@ export class Runner {
   private readonly tallies?: OpenTallies;
 
   constructor(kernel: CpuKernel, readonly code: WarpCode) {
-    this.func = IrModule.containing(code.func).addFunction(`${kernel.func.name}.${describe(code.variant).replace("-", "_")}`, runnerType(types.void));
+    this.func = IrModule.containing(code.func).addFunction(`${kernel.func.name}.${describe(code.variant)}`, runnerType(types.void));
     this.func.linkage = "internal";
     this.func.attributes().copyFrom(code.func.attributes()).remove("alwaysinline").add("noinline");
     const builder = this.builder.atEnd(this.func.addBlock());
@@ -97,7 +97,7 @@ export class Runner {
     const { builder } = this;
     const { fit, rows } = this.code.variant;
     const zero = constInt(types.i32, 0);
-    if (fit !== "tiles") return body(zero, zero);
+    if (fit === "linear") return body(zero, zero);
     countUp(builder, types.i32, this.blockDim[2], 1, (z) => countUp(builder, types.i32, this.blockDim[1], rows, (y) => body(y, z)));
   }
 

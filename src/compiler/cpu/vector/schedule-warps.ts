@@ -10,11 +10,10 @@ import { runThrough } from "./run-through.ts";
 import { loadDimensions, Runner, runnerType } from "./runner.ts";
 import { isUniform, varying } from "./shape.ts";
 import { pauses } from "./thread-function.ts";
-import { testFit } from "./variants.ts";
+import { maxWarpsPerBlock, testFit } from "./variants.ts";
 import { readWarpParams } from "./warp-params.ts";
 import type { VectorPlan, WarpCode } from "./widen-kernels.ts";
 
-const maxBlockSize = 1024;
 /** The threads that take turns in a grid-stride loop: enough for long runs of memory, with frames that stay in cache. */
 const threadsInTurn = 4096;
 const usualBlockSize = 256;
@@ -74,10 +73,10 @@ function addRunner(kernel: CpuKernel, plan: VectorPlan, code: WarpCode): Func {
   if (resumed.length === 0) {
     runThrough(runner, regions, plan.streamsRows);
   } else if (shapes && resumed.every(({ start }) => shapes.divergence.isReachedTogether(start))) {
-    runInPhases(runner, regions, (value) => isUniform(shapes.of(value)), maxBlockSize / width);
+    runInPhases(runner, regions, (value) => isUniform(shapes.of(value)), maxWarpsPerBlock(code.variant));
   } else {
     const joinsBlocks = kinds.has(pauses.turn);
-    runInRounds(runner, regions, (joinsBlocks ? threadsInTurn : maxBlockSize) / width, joinsBlocks);
+    runInRounds(runner, regions, joinsBlocks ? threadsInTurn / width : maxWarpsPerBlock(code.variant), joinsBlocks);
   }
   return runner.finish();
 }

@@ -3,7 +3,7 @@
  * memory as parameters, and pauses wherever other warps should get their turn.
  */
 import {
-  type Block, Builder, constInt, copyBlocks, type Func, Instruction, IrModule, renamePredecessor, Type, types, type Value,
+  type Block, Builder, copyBlocks, type Func, Instruction, IrModule, renamePredecessor, Type, types, type Value,
 } from "../../llvm/index.ts";
 import type { Scope } from "../analysis/flow.ts";
 import type { Space } from "../analysis/memory-spaces.ts";
@@ -72,9 +72,10 @@ export function makeThreadFunction(kernel: CpuKernel, traits: Traits, variant: V
 function identify(builder: Builder, { fit }: Variant, params: WarpParams): { threadId: Value[]; isPresent?: Value } {
   const [sizeX, sizeY, sizeZ] = params.blockDim;
   const x = builder.add(params.threadId[0], params.column);
-  if (fit === "tiles") return { threadId: [x, builder.add(params.threadId[1], params.row), params.threadId[2]] };
-  const zero = constInt(types.i32, 0);
-  if (fit === "ragged") return { threadId: [x, zero, zero], isPresent: builder.icmp("ult", x, sizeX) };
+  if (fit !== "linear") {
+    const threadId = [x, builder.add(params.threadId[1], params.row), params.threadId[2]];
+    return { threadId, isPresent: fit === "ragged" ? builder.icmp("ult", x, sizeX) : undefined };
+  }
   const line = builder.binary("sdiv", x, sizeX);
   const z = builder.binary("sdiv", line, sizeY);
   return {

@@ -21,7 +21,7 @@ export interface Traits {
   readonly stridingLoops: readonly Scope[];
 }
 
-const limits = { instructions: 40_000, nesting: 1000, privateBytes: 16 << 10 };
+const limits = { instructions: 40_000, nesting: 1000, privateBytes: 12 << 10 };
 
 export class TraitFinder {
   private readonly calls: CallGraph;

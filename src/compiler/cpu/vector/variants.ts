@@ -9,8 +9,8 @@ export interface Layout {
 
 export interface Variant extends Layout {
   /**
-   * "tiles" needs a block that its warps tile exactly. "ragged" takes any block of one row, and
-   * masks the last warp. "linear" takes any block, and works out each lane's thread index.
+   * "tiles" needs a block that its warps tile exactly. "ragged" masks the last warp of each row.
+   * "linear" lets warps run on across rows as real ones do, and works out each lane's thread index.
    */
   readonly fit: "tiles" | "ragged" | "linear";
 }
@@ -18,31 +18,52 @@ export interface Variant extends Layout {
 /** Loops over threads, with no vectors. */
 export const threadLoops: Variant = { columns: 1, rows: 1, fit: "tiles" };
 
-export function describe({ columns, rows, fit }: Variant): string {
-  return fit === "tiles" ? `${columns}x${rows}` : `${columns}-${fit}`;
-}
-
+const maxBlockSize = 1024;
 /** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
 const narrowest = 8;
+/** Above this many instructions, blocks that are 8 wide are not worth the build time of a variant of their own. */
+const smallKernel = 400;
+
+export function describe({ columns, rows, fit }: Variant): string {
+  return fit === "tiles" ? `${columns}x${rows}` : `${columns}_${fit}`;
+}
 
 /** In order of preference. `width` is the number of lanes that suits the kernel best. */
 export function variantsFor(traits: Traits, width: number): Variant[] {
   if (width === 1) return [threadLoops];
-  const tiles = (columns: number, rows: number): Variant => ({ columns, rows, fit: "tiles" });
-  const anyShape: Variant = { columns: traits.seesWarps ? width : narrowest, rows: 1, fit: traits.usesRows ? "linear" : "ragged" };
-  if (!traits.usesRows) return [tiles(width, 1), anyShape];
-  if (traits.seesWarps) return [tiles(width, 1), tiles(16, width / 16), anyShape];
+  const tiles = (columns: number, rows = 1): Variant => ({ columns, rows, fit: "tiles" });
+  if (traits.seesWarps) {
+    const anyShape: Variant = { columns: width, rows: 1, fit: traits.usesRows ? "linear" : "ragged" };
+    return traits.usesRows ? [tiles(width), tiles(16, width / 16), anyShape] : [tiles(width), anyShape];
+  }
+  const anyShape: Variant = { columns: narrowest, rows: 1, fit: "ragged" };
+  if (!traits.usesRows || width === narrowest) return [tiles(width), anyShape];
   // Rows side by side share the loads that depend only on x, and hide the latency of a loop's sums.
-  const stacks = width > 16 && (traits.hasLoops || traits.hasBarriers);
-  return [...(stacks ? [tiles(16, width / 16)] : []), ...(width >= 16 && !stacks ? [tiles(16, 1)] : []), tiles(8, 1), anyShape];
+  const usual = tiles(16, traits.hasLoops || traits.hasBarriers ? width / 16 : 1);
+  return traits.size > smallKernel ? [usual, anyShape] : [usual, tiles(narrowest), anyShape];
+}
+
+/** How many warps of one block a variant can keep in flight. Ragged rows may leave half of the lanes empty. */
+export function maxWarpsPerBlock({ columns, rows, fit }: Variant): number {
+  return ((fit === "ragged" ? 2 : 1) * maxBlockSize) / (columns * rows);
+}
+
+export function countWarps(builder: Builder, { columns, rows, fit }: Variant, [x, y, z]: readonly Value[]): Value {
+  const roundUp = (threads: Value, each: number): Value => builder.binary("udiv", builder.add(threads, each - 1), each);
+  if (fit === "ragged") return builder.mul(roundUp(x, columns), builder.mul(y, z));
+  return roundUp(builder.mul(x, builder.mul(y, z)), columns * rows);
 }
 
 /** Whether a variant can run blocks of this shape. */
-export function testFit(builder: Builder, variant: Variant, traits: Traits, [x, y, z]: readonly Value[]): Value {
-  if (variant.fit === "linear") return constInt(types.i1, 1);
-  if (variant.fit === "ragged") return builder.icmp("eq", builder.mul(y, z), 1);
+export function testFit(builder: Builder, variant: Variant, traits: Traits, blockDim: readonly Value[]): Value {
+  const [x, y, z] = blockDim;
   const divides = (size: Value, by: number): Value => builder.icmp("eq", builder.and(size, by - 1), 0);
+  if (variant.fit === "linear") return constInt(types.i1, 1);
   // A real warp is a run of consecutive threads, so it spans rows only if it takes them whole.
-  const fitsColumns = traits.seesWarps && variant.rows > 1 ? builder.icmp("eq", x, variant.columns) : divides(x, variant.columns);
-  return builder.and(fitsColumns, divides(y, variant.rows));
+  if (variant.fit === "tiles") {
+    const fitsColumns = traits.seesWarps && variant.rows > 1 ? builder.icmp("eq", x, variant.columns) : divides(x, variant.columns);
+    return builder.and(fitsColumns, divides(y, variant.rows));
+  }
+  if (traits.seesWarps) return builder.or(builder.icmp("eq", builder.mul(y, z), 1), divides(x, variant.columns));
+  return builder.icmp("ule", countWarps(builder, variant, blockDim), maxWarpsPerBlock(variant));
 }

@@ -12,7 +12,7 @@ export class Widening {
   // Code may be emitted several times, and always the latest copy of a definition dominates its uses.
   private readonly values = new Map<Value, Lanes>();
 
-  constructor(readonly warp: Warp, readonly shapes: Shapes, private readonly thread: ThreadFunction) {}
+  constructor(readonly warp: Warp, readonly shapes: Shapes, readonly thread: ThreadFunction) {}
 
   /** The variant for any block is also the one for any launch, so it assumes nothing of allocations. */
   get mayRelyOnExactBits(): boolean {
