@@ -1,0 +1,105 @@
+#include <hip/hip_runtime.h>
+
+#include "support.h"
+
+#define THREAD [=] __host__ __device__(unsigned i, const int* in, int* out, int n)
+
+CASE(an_index_may_wrap_in_an_inactive_lane) {
+  compareWithHost(1000, THREAD {
+    const size_t before = i - 1;
+    if (i < unsigned(n)) out[i + n] = int(before >> 32) + int(before);
+    if (before < size_t(n)) out[before] = in[before];
+  });
+}
+
+CASE(clamped_and_periodic_neighbours) {
+  compareWithHost(1000, THREAD {
+    const int x = i;
+    if (x >= n) return;
+    out[x] = in[max(x - 3, 0)] + 3 * in[min(x + 40, n - 1)] + 5 * in[(x + n - 1) % n] + 7 * in[x == n - 1 ? 0 : x + 1] +
+             11 * in[(x + 77) & 511];
+  });
+}
+
+CASE(a_flat_index_splits_into_row_and_column) {
+  for (int width : {1, 7, 32, 100, 333}) {
+    compareWithHost(999, THREAD {
+      const int shifted = int(i) - 50, row = shifted / width, column = shifted % width;
+      if (int(i) < n) out[i] = in[n + row * width + column] + 3 * in[n + column] + 5 * in[n + row];
+    });
+  }
+}
+
+CASE(fields_of_array_elements) {
+  compareWithHost(1001, THREAD {
+    if (int(i) >= n) return;
+    const int4 whole = reinterpret_cast<const int4*>(in)[i];
+    const unsigned char* pixel = reinterpret_cast<const unsigned char*>(in) + 3 * i;
+    if (whole.x % 3 != 0) reinterpret_cast<int2*>(out)[i] = make_int2(whole.y + pixel[0], whole.w - pixel[2]);
+    out[2 * n + 2 * i] = in[2 * i + 1];
+  });
+}
+
+CASE(descending_and_spaced_runs) {
+  compareWithHost(900, THREAD {
+    if (int(i) < n) out[n - 1 - i] = in[2 * n - i] + (i < 100 ? in[33 * i] : 0);
+  });
+}
+
+CASE(butterflies) {
+  for (unsigned distance : {1, 4, 8, 21, 32, 256}) {
+    compareWithHost(1024, THREAD {
+      if (int(i) < n && in[i] % 4 != 0) out[i ^ distance] = in[i ^ distance] + i;
+    });
+  }
+}
+
+CASE(private_arrays_with_uniform_and_varying_indices) {
+  compareWithHost(500, THREAD {
+    if (int(i) >= n) return;
+    int sums[40] = {};
+    for (int k = 0; k < n % 64; k++) sums[k % 40] += in[i + k], sums[in[i + k] % 40] ^= k;
+    out[i] = sums[i % 40] + sums[n % 40];
+  });
+}
+
+CASE(rows_of_uneven_length) {
+  compareWithHost(700, THREAD {
+    if (int(i) >= n) return;
+    float sum = 0;
+    for (int k = in[i]; k < in[i] + in[i + 1] % 20; k++) sum += in[k] * in[in[k]];
+    out[i] = int(sum / 16);
+  });
+}
+
+__global__ void writeRing(unsigned char* ring, unsigned head) {
+  ring[head + blockIdx.x * blockDim.x + threadIdx.x] = threadIdx.x + 1;
+}
+
+CASE(an_index_may_wrap_between_active_lanes_of_a_huge_array) {
+  const size_t size = size_t{1} << 32;
+  unsigned char* ring;
+  if (hipMalloc(&ring, size) != hipSuccess) SKIP("there is no room for 4 GiB");
+  writeRing<<<1, 64>>>(ring, -5u);
+  unsigned char last, first;
+  HIP_OK(hipMemcpy(&last, ring + size - 1, 1, hipMemcpyDeviceToHost));
+  HIP_OK(hipMemcpy(&first, ring, 1, hipMemcpyDeviceToHost));
+  CHECK_EQ(last, 5);
+  CHECK_EQ(first, 6);
+}
+
+__global__ void countAndRead(int* counts, const int* view, const int* keys, int* seen) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(&counts[keys[i]], 2);
+  seen[i] = view[keys[i]];
+}
+
+CASE(atomic_sums_reach_every_bin_and_show_through_an_alias) {
+  const int n = 1 << 17;
+  const int* keys = managed<int>(n, [](size_t i) { return int(i * 7 % (1 << 17)); });
+  int *counts = managed<int>(n), *seen = managed<int>(n);
+  countAndRead<<<n / 256, 256>>>(counts, keys, keys, seen);
+  countAndRead<<<n / 256, 256>>>(counts, counts, keys, seen);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < n; i++) CHECK(counts[i] == 4 && seen[i] == 4);
+}

@@ -1,0 +1,35 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { hipcc, runOk, scratchFolder, testCases } from "../support/hip.ts";
+
+const env = { ROSEHIP_DEVICES: "cpu" };
+testCases("test/cpu/addressing.hip", { flags: ["--rosehip-verify", "--rosehip-no-ptx"], env });
+for (const mode of ["--rosehip-verify", "--rosehip-scalar", "-O0"]) {
+  testCases("test/cpu/scheduling.hip", { flags: [mode, "--rosehip-no-ptx"], env });
+}
+
+const kernels = `#include <hip/hip_runtime.h>
+  extern "C" {
+  __global__ void squares(float* data, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) data[i] *= data[i];
+  }
+  __global__ void sparse(const int* starts, const int* columns, const float* x, float* y) {
+    float sum = 0;
+    for (int j = starts[threadIdx.x]; j < starts[threadIdx.x + 1]; j++) sum += x[j] * x[columns[j]];
+    y[threadIdx.x] = sum;
+  }
+  __global__ void bins(const int* keys, int* counts) { atomicAdd(&counts[keys[threadIdx.x]], 1); }
+  __global__ void locked(int* lock) { while (atomicCAS(lock, 0, 1) != 0) {} }
+  }`;
+
+test.for(["avx2", "avx512"])("remarks give each kernel's mode and the reason on %s", async (level) => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "kernels.hip"), kernels);
+  const flags = ["--genco", "--rosehip-no-ptx", "--rosehip-verify", `--rosehip-cpu=${level}`, "-Rpass=rosehip"];
+  const { stderr } = await runOk(hipcc, [...flags, "kernels.hip", "-o", "kernels.co"], { cwd: folder });
+  expect(stderr).toMatch(new RegExp(`squares: vector mode: 32 lanes on ${level} .*grid-stride loop interchanged`));
+  expect(stderr).toMatch(/sparse: vector mode: plain loops over threads, since its accesses are too irregular/);
+  expect(stderr).toMatch(/bins: vector mode: .*global atomics tallied per core/);
+  expect(stderr).toMatch(/locked: scalar mode: it spins on a lock/);
+});

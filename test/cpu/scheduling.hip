@@ -1,0 +1,109 @@
+#include <hip/hip_runtime.h>
+
+#include "support.h"
+
+__global__ void reverseSurvivors(int* out, int n) {
+  __shared__ int tile[256];
+  if (int(threadIdx.x) >= n) return;
+  tile[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = tile[n - 1 - threadIdx.x] + 1000 * __syncthreads_count(threadIdx.x % 2);
+}
+
+CASE(threads_may_return_before_a_barrier) {
+  int* out = managed<int>(256);
+  reverseSurvivors<<<1, 256>>>(out, 77);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < 256; i++) CHECK_EQ(out[i], i < 77 ? 38076 - i : 0);
+}
+
+__global__ void sumByBlock(const int* in, int* sums, int n) {
+  extern __shared__ int partial[];
+  int sum = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) sum += in[i];
+  partial[threadIdx.x] = sum;
+  for (unsigned half = blockDim.x / 2; half >= 32; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) partial[threadIdx.x] += partial[threadIdx.x + half];
+  }
+  if (threadIdx.x >= 16) return;
+  volatile int* lockstep = partial;
+  for (int half = 16; half > 0; half /= 2) lockstep[threadIdx.x] += lockstep[threadIdx.x + half];
+  if (threadIdx.x == 0) sums[blockIdx.x] = lockstep[0];
+}
+
+CASE(blocks_that_take_turns_keep_their_own_shared_memory) {
+  const int n = 100003, blocks = 70, threads = 128;
+  const int* in = managed<int>(n, scrambled);
+  int* sums = managed<int>(blocks);
+  sumByBlock<<<blocks, threads, threads * sizeof(int)>>>(in, sums, n);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < n; i++) sums[i / threads % blocks] -= in[i];
+  for (int block = 0; block < blocks; block++) CHECK_EQ(sums[block], 0);
+}
+
+__global__ void waitForLaterWarp(int* order) {
+  __shared__ int turn;
+  const int warp = threadIdx.x / warpSize, warps = blockDim.x / warpSize;
+  if (threadIdx.x == 0) turn = warps - 1;
+  __syncthreads();
+  while (atomicAdd(&turn, 0) != warp) {}
+  __syncwarp();
+  if (threadIdx.x % warpSize == 0) order[order[0]++ + 1] = warp, __threadfence(), atomicSub(&turn, 1);
+}
+
+CASE(a_warp_may_poll_for_a_later_one) {
+  int* order = managed<int>(5);
+  waitForLaterWarp<<<1, 128>>>(order);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 1; i <= 4; i++) CHECK_EQ(order[i], 4 - i);
+}
+
+__global__ void countUnderLock(int* lock, volatile int* count) {
+  for (bool done = false; !done;) {
+    if (atomicCAS(lock, 0, 1) != 0) continue;
+    *count = *count + 1;
+    __threadfence();
+    atomicExch(lock, 0);
+    done = true;
+  }
+}
+
+CASE(every_lane_gets_a_lock_in_a_retry_loop) {
+  int* cells = managed<int>(2);
+  countUnderLock<<<3, 64>>>(cells, cells + 1);
+  HIP_OK(hipDeviceSynchronize());
+  CHECK_EQ(cells[1], 192);
+}
+
+__global__ void voteUnevenly(unsigned* out) {
+  const unsigned lane = threadIdx.x;
+  for (unsigned round = 0; round < 3; round++) {
+    if (lane % 3 == round) continue;
+    out[3 * lane + round] = __ballot(1);
+  }
+}
+
+CASE(lanes_that_skip_an_iteration_wait_for_the_others) {
+  unsigned* out = managed<unsigned>(96);
+  voteUnevenly<<<1, 32>>>(out);
+  HIP_OK(hipDeviceSynchronize());
+  for (unsigned i = 0; i < 96; i++) CHECK_EQ(out[i], i / 3 % 3 == i % 3 ? 0 : ~(0x49249249u << i % 3));
+}
+
+__global__ void computeBadly(const int* numbers, const float* reals, int* out) {
+  const int i = threadIdx.x;
+  out[i] = numbers[i] / numbers[i + 1] + numbers[i] % numbers[i + 1];
+  out[4 + i] = int(reals[i]);
+  out[8 + i] = unsigned(reals[i]);
+}
+
+CASE(bad_arithmetic_saturates_and_never_traps) {
+  const int* numbers = managed<int>(5, [](size_t i) { return (int[]){INT_MIN, -1, 0, 7, 2}[i]; });
+  const float* reals = managed<float>(4, [](size_t i) { return (float[]){NAN, 1e20f, -1e20f, -3.5f}[i]; });
+  int* out = managed<int>(12);
+  computeBadly<<<1, 4>>>(numbers, reals, out);
+  HIP_OK(hipDeviceSynchronize());
+  const int expected[] = {4, 0, INT_MAX, INT_MIN, -3, 0, -1, 0, 0};
+  for (int i = 0; i < 9; i++) CHECK_EQ(out[3 + i], expected[i]);
+}
