@@ -5,7 +5,6 @@ import { Costs } from "./costs.ts";
 import type { Shapes } from "./infer-shapes.ts";
 import { varying } from "./shape.ts";
 import type { ThreadFunction } from "./thread-function.ts";
-import type { Traits } from "./traits.ts";
 import { registerLanesOf } from "./warp.ts";
 
 export interface Choice {
@@ -18,7 +17,7 @@ const scalarHandicap = 1.2;
 /** Above this many instructions, wide vectors only add spills and build time. */
 const largeKernel = 1200;
 
-export function chooseWidth(thread: ThreadFunction, shapes: Shapes, traits: Traits, level: CpuLevel): Choice {
+export function chooseWidth(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): Choice {
   const registerLanes = registerLanesOf(level);
   const costs = new Costs(thread, shapes, level);
   const { scalar, vector } = costs.of(shapes.flow.root);
@@ -32,7 +31,7 @@ export function chooseWidth(thread: ThreadFunction, shapes: Shapes, traits: Trai
   const registers = level === "avx512" ? 32 : 16;
   const fitting = [32, 16].find((width) => (carried * width) / registerLanes <= registers) ?? registerLanes;
   if (fitting < 32) return { width: fitting, why: "a loop carries too many values for more" };
-  if (traits.size > largeKernel) return { width: 16, why: "it is large" };
+  if (thread.traits.size > largeKernel) return { width: 16, why: "it is large" };
   return { width: 32, why: "its threads work in step" };
 }
 

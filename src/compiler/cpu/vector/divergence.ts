@@ -42,11 +42,11 @@ export class Divergence {
     return open.length === 1 ? this.flow.targetNode(node.scope, open[0]) : undefined;
   }
 
-  /** Whether all lanes run a block together, whenever any does. */
-  isReachedTogether(block: Block): boolean {
+  /** Whether all the lanes that ran `from`, which dominates the block, run it together whenever any does. */
+  isReachedTogether(block: Block, from = this.flow.root.header): boolean {
     let node: FlowNode | undefined = this.flow.nodeOf(block);
-    while (node) {
-      if (this.narrowed.has(node) || this.loops.has(node.scope)) return false;
+    while (node && node.block !== from) {
+      if (this.narrowed.has(node) || (node.loop && node.loop.blocks.has(block) && this.loops.has(node.loop))) return false;
       node = node.dominator ?? (node.scope.parent && this.flow.nodeOfLoop(node.scope));
     }
     return true;

@@ -8,13 +8,15 @@ import {
 } from "../../llvm/index.ts";
 import type { Flow } from "../analysis/flow.ts";
 import { isAccess, isPlain } from "../analysis/memory-spaces.ts";
+import { primitiveOf } from "../primitives.ts";
 import { Shapes } from "./infer-shapes.ts";
 import { isExact, isFlat, type Linear } from "./shape.ts";
 import { isPure } from "./shape-rules.ts";
-import type { ThreadFunction } from "./thread-function.ts";
+import { pauses, type ThreadFunction } from "./thread-function.ts";
 import { askFirstColumn, askSurely, warpQueryOf } from "./warp-queries.ts";
 
-const limits = { instructions: 600, rounds: 4 };
+/** The second copy doubles the build time, which only small kernels and the usual variants repay. */
+const limits = { instructions: 600, columns: 16, rounds: 4 };
 /** With a shorter period than this many rows of lanes, too many warps would lose. */
 const leastPeriod = 4;
 
@@ -23,26 +25,38 @@ interface Bet {
   readonly result: Value;
 }
 
-/** Only for a thread that never waits for others. */
+/** Code that a thread can start again from its first block. */
+interface Stretch {
+  readonly start: Block;
+  /** The block after it, where both copies meet. */
+  readonly end: Block;
+  /** Bets must then be the same for all lanes of the iteration, or the loop's index would become varying. */
+  readonly isIteration: boolean;
+}
+
 export function speculate(thread: ThreadFunction): void {
-  const { func, variant, body: start, exit } = thread;
-  if (func.instructions.length > limits.instructions) return;
+  const { func, traits, variant, body, exit } = thread;
+  const waitsForOthers = traits.hasBarriers || traits.seesWarps || traits.polls;
+  if (waitsForOthers || variant.columns < limits.columns || traits.size > limits.instructions) return;
+  const turn = func.instructions.findLast((instruction) => primitiveOf(instruction) === pauses.turn);
+  const stretch = turn ? isolateIteration(turn.block) : { start: body, end: exit, isIteration: false };
   let restart: Block | undefined;
   for (let round = 0; round < limits.rounds; round++) {
     const shapes = new Shapes(func, thread.shapes, variant);
-    const candidates = beforeAnyEffect(shapes.flow, start, restart)
-      .filter((instruction) => feedsAddress(instruction))
+    const blocks = blocksOf(stretch, shapes.flow).filter((block) => !(restart && shapes.flow.dominates(restart, block)));
+    const candidates = beforeAnyEffect(shapes.flow, blocks)
+      .filter(({ block }) => !stretch.isIteration || shapes.divergence.isReachedTogether(block, stretch.start))
+      .filter(feedsAddress)
       .flatMap((instruction) => {
         const place = betFor(instruction, shapes, variant.columns);
         return place ? [{ instruction, place }] : [];
       });
     if (candidates.length === 0) return;
-    restart ??= copyCode(shapes.flow, start, exit);
+    restart ??= copyCode(blocks);
     for (const { instruction, place } of candidates) {
       const builder = new Builder().before(instruction);
       const { conditions, result } = place(builder);
-      const wins = conditions.map((condition) => askSurely(builder, condition));
-      const holds = wins.reduce((a, b) => builder.and(a, b));
+      const holds = conditions.map((condition) => askSurely(builder, condition)).reduce((a, b) => builder.and(a, b));
       const head = instruction.block;
       const tail = splitBlockAt(instruction);
       builder.atEnd(head).branch(holds, tail, restart);
@@ -51,10 +65,37 @@ export function speculate(thread: ThreadFunction): void {
   }
 }
 
-function copyCode(flow: Flow, start: Block, exit: Block): Block {
+/** Leaves a grid-stride loop with a header of phis alone, and with phis in `end` for what it hands on. */
+function isolateIteration(end: Block): Stretch {
+  const [header] = end.successors;
+  const start = splitBlockAt(header.firstAfterPhis!);
+  const builder = new Builder();
+  builder.atEnd(header).jump(start);
+  for (const phi of header.phis) {
+    const edge = phi.incoming.findIndex(({ block }) => block === end);
+    const handed = builder.before(end.first!).phi(phi.type);
+    handed.addIncoming(phi.operand(edge), end.predecessors[0]);
+    phi.setOperand(edge, handed);
+  }
+  return { start, end, isIteration: true };
+}
+
+function blocksOf({ start, end }: Stretch, flow: Flow): Block[] {
+  const scope = flow.scopeOf(end);
+  return flow.order.filter((block) => block !== end && scope.blocks.has(block) && flow.dominates(start, block));
+}
+
+/** Gives the copy of the first block. */
+function copyCode(blocks: readonly Block[]): Block {
   const copies = new Map<Value, Value>();
-  copyBlocks(flow.order.filter((block) => block !== exit && flow.dominates(start, block)), start.parent, copies);
-  return copies.get(start) as Block;
+  copyBlocks(blocks, blocks[0].parent, copies);
+  const outside = new Set(blocks.flatMap((block) => block.successors).filter((next) => !copies.has(next)));
+  for (const phi of [...outside].flatMap((block) => block.phis)) {
+    for (const { value, block } of phi.incoming.filter((edge) => copies.has(edge.block))) {
+      phi.addIncoming(copies.get(value) ?? value, copies.get(block) as Block);
+    }
+  }
+  return copies.get(blocks[0]) as Block;
 }
 
 function hasEffect(instruction: Instruction): boolean {
@@ -64,11 +105,13 @@ function hasEffect(instruction: Instruction): boolean {
   return !isPure(instruction) && !warpQueryOf(instruction);
 }
 
-function beforeAnyEffect(flow: Flow, start: Block, restart: Block | undefined): Instruction[] {
-  const tainted = new Set(flow.order.filter((block) => block.instructions.some(hasEffect)).flatMap((block) => flow.successors(block)));
-  for (const block of tainted) for (const next of flow.successors(block)) tainted.add(next);
-  return flow.order
-    .filter((block) => !tainted.has(block) && flow.dominates(start, block) && !(restart && flow.dominates(restart, block)))
+function beforeAnyEffect(flow: Flow, blocks: readonly Block[]): Instruction[] {
+  const inside = new Set(blocks);
+  const onward = (block: Block): Block[] => flow.successors(block).filter((next) => inside.has(next));
+  const tainted = new Set(blocks.filter((block) => block.instructions.some(hasEffect)).flatMap(onward));
+  for (const block of tainted) for (const next of onward(block)) tainted.add(next);
+  return blocks
+    .filter((block) => !tainted.has(block))
     .flatMap((block) => {
       const instructions = block.instructions;
       const effect = instructions.findIndex(hasEffect);

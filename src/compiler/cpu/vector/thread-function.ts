@@ -21,6 +21,7 @@ export const pauses = { barrier: "barrier", poll: "sleep", turn: "turn" } as con
 
 export interface ThreadFunction {
   readonly func: Func;
+  readonly traits: Traits;
   readonly variant: Variant;
   readonly params: WarpParams;
   /** Where the kernel's own code starts, and the one block that returns. */
@@ -66,7 +67,7 @@ export function makeThreadFunction(kernel: CpuKernel, traits: Traits, variant: V
   for (const loop of traits.stridingLoops) pauseOnBackEdge(loop, copies, pauses.turn);
 
   const spaces = new Map<Value, Space>([[params.shared, "shared"], [params.private, "private"], [params.tallies, "private"]]);
-  return { func, variant, params, body, exit, shapes: shapesOfParams(variant, params), spaces, privateBytes, needsSmallGrid };
+  return { func, traits, variant, params, body, exit, shapes: shapesOfParams(variant, params), spaces, privateBytes, needsSmallGrid };
 }
 
 function identify(builder: Builder, { fit }: Variant, params: WarpParams): { threadId: Value[]; isPresent?: Value } {

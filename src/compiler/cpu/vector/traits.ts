@@ -1,5 +1,5 @@
 /** What the vectoriser needs to know of a kernel, or why it must leave it to scalar mode. */
-import { addressSpaces, type Func, Instruction, type IrModule, type Value } from "../../llvm/index.ts";
+import { addressSpaces, type Block, type Func, Instruction, type IrModule, type Value } from "../../llvm/index.ts";
 import { CallGraph } from "../analysis/call-graph.ts";
 import { Flow, type FlowNode, type Scope } from "../analysis/flow.ts";
 import { isAccess, needsLockstep } from "../analysis/memory-spaces.ts";
@@ -40,15 +40,18 @@ export class TraitFinder {
     const flow = new Flow(kernel);
     const instructions = flow.order.flatMap((block) => block.instructions);
     const pollingLoops = this.polling.find(flow);
-    if (pollingLoops.some((loop) => loop.takesLock)) return "it spins on a lock, which a lane of the same warp may hold";
+    const primitives = new Set(instructions.map(primitiveOf));
+    const usesRows = primitives.has("thread_id_y") || primitives.has("thread_id_z");
+    if (pollingLoops.some(({ loop, takesLock }) => takesLock && (usesRows || !isForOneColumn(flow, loop.header)))) {
+      return "it spins on a lock, which a lane of the same warp may hold";
+    }
     const refusal = this.findRefusal(flow, instructions);
     if (refusal) return refusal;
-    const primitives = new Set(instructions.map(primitiveOf));
     const polls = pollingLoops.length > 0 || primitives.has("sleep");
     return {
       size: instructions.length,
       seesWarps: [...primitives].some(isWarpOperation) || primitives.has("lane_id") || instructions.some((at) => needsLockstep(at, true)),
-      usesRows: primitives.has("thread_id_y") || primitives.has("thread_id_z"),
+      usesRows,
       usesShared: instructions.some(namesSharedMemory) || primitives.has("barrier_count"),
       hasBarriers: [...primitives].some(isBarrier),
       hasLoops: flow.loops.length > 0,
@@ -89,6 +92,16 @@ function isThreadBound(instruction: Instruction): boolean {
   const primitive = primitiveOf(instruction);
   if (!primitive) return namesSharedMemory(instruction);
   return idOf(primitive) !== undefined || isWarpOperation(primitive) || isBarrier(primitive) || ["lane_id", "sleep"].includes(primitive);
+}
+
+/** Whether a block lies under a test such as `threadIdx.x == 0`. */
+function isForOneColumn(flow: Flow, block: Block): boolean {
+  return flow.order.some(({ terminator: { condition, successors } }) => {
+    if (!(condition instanceof Instruction) || condition.opcode !== "icmp" || condition.intPredicate !== "eq") return false;
+    const [index, constant] = condition.operands;
+    const picksColumn = index instanceof Instruction && primitiveOf(index) === "thread_id_x" && constant.isConstant;
+    return picksColumn && flow.predecessors(successors[0]).length === 1 && flow.dominates(successors[0], block);
+  });
 }
 
 function depthOf(scope: Scope): number {

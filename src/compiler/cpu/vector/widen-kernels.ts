@@ -51,7 +51,7 @@ function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
   const { waveSize } = job.options;
   const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
   const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
-  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, traits, job.level);
+  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, job.level);
   const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes, job.level);
   const tallies = planTallies(probe, shapes);
   probe.func.erase();
@@ -87,7 +87,7 @@ function compile(kernel: CpuKernel, traits: Traits, tallies: TallyPlan | undefin
     unlockOwnedAtomics(thread.func, thread.spaces);
     return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
   }
-  if (variant.fit === "tiles" && variant.columns >= 16 && !traits.hasBarriers && !traits.seesWarps && !traits.polls) speculate(thread);
+  speculate(thread);
   const warp = widen(thread, new Shapes(thread.func, thread.shapes, variant), job.level);
   thread.func.erase();
   return { ...warp, variant, privateBytes, needsSmallGrid };

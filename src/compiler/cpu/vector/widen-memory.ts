@@ -7,6 +7,7 @@ import { Butterfly } from "./butterfly.ts";
 import { choose, either } from "./control.ts";
 import { hasLinearAddress, linearAddressOf } from "./linear-addresses.ts";
 import { copyWith, runPerLane } from "./per-lane.ts";
+import { prefetchAfterRun } from "./prefetch.ts";
 import { Runs } from "./runs.ts";
 import { Scattered } from "./scattered.ts";
 import { isUniform } from "./shape.ts";
@@ -101,6 +102,7 @@ export class MemoryWidener {
     const { warp } = this.widening;
     return warp.concatenate(range(warp.rows).map((row) => {
       const { at, flags, order } = this.runOf(load, address, mask, row);
+      if (!mask.vector) prefetchAfterRun(this.widening, load, at, Number(address.stride) * warp.columns);
       return order(this.runsFor(load).load(load.type, warp.columns, at, flags));
     }));
   }
