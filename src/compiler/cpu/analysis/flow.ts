@@ -44,12 +44,11 @@ export class Flow {
   private readonly blockNodes = new Map<Block, FlowNode>();
   private readonly loopNodes = new Map<Scope, FlowNode>();
 
-  /** Covers what can be reached from `entry` without an edge to a block that `isCut`. */
-  constructor(func: Func, entry = func.entry, private readonly isCut = (_block: Block): boolean => false) {
-    this.order = this.walk(entry);
+  constructor(func: Func) {
+    this.order = this.walk(func.entry);
     this.order.forEach((block, position) => this.positions.set(block, position));
     this.findDominators();
-    this.root = { header: entry, blocks: new Set(this.order), nodes: [], latches: [] };
+    this.root = { header: func.entry, blocks: new Set(this.order), nodes: [], latches: [] };
     for (const block of this.order) this.scopes.set(block, this.root);
     for (const header of this.order) {
       const later = this.predecessors(header).filter((block) => this.position(block) >= this.position(header));
@@ -113,7 +112,7 @@ export class Flow {
     const postorder: Block[] = [];
     const stack: { block: Block; pending: Block[] }[] = [];
     const enter = (block: Block): void => {
-      const successors = [...new Set(block.successors)].filter((successor) => !this.isCut(successor));
+      const successors = [...new Set(block.successors)];
       this.successorLists.set(block, successors);
       for (const successor of successors) {
         if (!this.predecessorLists.get(successor)?.push(block)) this.predecessorLists.set(successor, [block]);

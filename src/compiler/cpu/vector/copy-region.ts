@@ -1,4 +1,4 @@
-/** Copies one region of a warp function into the loop that runs it for each warp. */
+/** Copies regions of a warp function into the loop that runs them for each warp. */
 import { type Block, Builder, type Instruction, type Value } from "../../llvm/index.ts";
 import type { Region, Regions } from "./regions.ts";
 
@@ -12,10 +12,17 @@ export interface RegionHost {
   leave(next: Region | undefined): void;
 }
 
-/** Leaves the builder where the warp has stopped. */
-export function copyRegion(builder: Builder, regions: Regions, region: Region, host: RegionHost): void {
+export interface CopiedRegions {
+  /** Where to jump to run each region. */
+  readonly entries: readonly Block[];
+  /** Where the warp has stopped. It is still empty. */
+  readonly after: Block;
+}
+
+/** Regions that are copied together share the code that they have in common. Moves the builder. */
+export function copyRegions(builder: Builder, regions: Regions, chosen: readonly Region[], host: RegionHost): CopiedRegions {
   const func = builder.block.parent;
-  const blocks = regions.blocksOf(region);
+  const blocks = regions.blocksOf(chosen);
   const copies = new Map<Value, Value>(host.inputs);
   for (const block of blocks) copies.set(block, func.addBlock());
   const after = func.addBlock();
@@ -30,26 +37,29 @@ export function copyRegion(builder: Builder, regions: Regions, region: Region, h
     return regions.crossing.has(value as Instruction) ? builder.load(value.type, slotOf(value)) : (copies.get(value) ?? value);
   };
   const exitTo = (next: Region | undefined): void => {
-    for (const value of next?.live ?? []) {
-      if (copies.has(value.block) && !regions.recipeFor(value)) host.save(value, read(value));
-    }
+    for (const value of next?.changed ?? []) if (copies.has(value.block)) host.save(value, read(value));
     host.leave(next);
     builder.jump(after);
   };
 
-  for (const value of region.live) {
-    const recipe = regions.recipeFor(value);
-    builder.store(recipe ? recompute(builder, recipe, host.inputs) : host.restore(value), slotOf(value));
-  }
-  builder.jump(copies.get(region.start) as Block);
+  const entries = chosen.map((region) => {
+    const entry = func.addBlock();
+    builder.atEnd(entry);
+    for (const value of region.live) {
+      const recipe = regions.recipeFor(value);
+      builder.store(recipe ? recompute(builder, recipe, host.inputs) : host.restore(value), slotOf(value));
+    }
+    builder.jump(copies.get(region.start) as Block);
+    return entry;
+  });
   for (const block of blocks) {
     builder.atEnd(copies.get(block) as Block);
-    const phis = block.phis;
-    for (const phi of phis) copies.set(phi, builder.phi(phi.type));
+    for (const phi of block.phis) copies.set(phi, builder.phi(phi.type));
     for (const instruction of block.instructions) {
-      const resumed = instruction.opcode === "br" ? regions.resumedAt(instruction.successors[0]) : undefined;
-      if (resumed || instruction.opcode === "ret") exitTo(resumed);
-      else if (instruction.opcode !== "phi" && instruction.opcode !== "alloca") copies.set(instruction, copyOf(builder, instruction, read));
+      const { opcode } = instruction;
+      const resumed = opcode === "br" ? regions.resumedAt(instruction.successors[0]) : undefined;
+      if (resumed || opcode === "ret") exitTo(resumed);
+      else if (opcode !== "phi" && opcode !== "alloca") copies.set(instruction, copyOf(builder, instruction, read));
       if (regions.crossing.has(instruction)) builder.store(copies.get(instruction)!, slotOf(instruction));
     }
   }
@@ -62,6 +72,14 @@ export function copyRegion(builder: Builder, regions: Regions, region: Region, h
       (copies.get(phi) as Instruction).addIncoming(values.get(from)!, from);
     }
   }
+  return { entries, after };
+}
+
+/** Runs one region where the builder stands. */
+export function emitRegion(builder: Builder, regions: Regions, region: Region, host: RegionHost): void {
+  const before = builder.block;
+  const { entries, after } = copyRegions(builder, regions, [region], host);
+  builder.atEnd(before).jump(entries[0]);
   builder.atEnd(after);
 }
 

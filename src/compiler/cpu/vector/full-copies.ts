@@ -4,6 +4,7 @@ import type { FlowNode, Scope } from "../analysis/flow.ts";
 import { isAccess } from "../analysis/memory-spaces.ts";
 import type { Shapes } from "./infer-shapes.ts";
 import { isUniform } from "./shape.ts";
+import type { ThreadFunction } from "./thread-function.ts";
 
 interface Weight {
   size: number;
@@ -15,11 +16,15 @@ interface Weight {
 /** All copies together may come to this many times the function, within these bounds in instructions. */
 const growth = { factor: 3, least: 300, most: 6000 };
 
+const simpleKernel = 150;
+
 export class FullCopies {
   private readonly weights = new Map<FlowNode, Weight>();
   private budget: number;
 
-  constructor(private readonly shapes: Shapes, isWorthAny: boolean) {
+  constructor(private readonly shapes: Shapes, { traits, variant }: ThreadFunction) {
+    // Odd block shapes are rare, so only simple kernels get more than masked code for them.
+    const isWorthAny = variant.fit === "tiles" || (traits.size <= simpleKernel && !traits.hasBarriers && !traits.seesWarps);
     const { size } = this.weigh(shapes.flow.root);
     this.budget = !isWorthAny ? 0 : Math.min(growth.most, Math.max(growth.least, growth.factor * size));
   }

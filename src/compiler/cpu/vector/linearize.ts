@@ -35,7 +35,7 @@ export class Linearizer {
     private readonly widenBlock: (block: Block, mask: Mask) => void,
   ) {
     this.phis = new PhiVariables(widening);
-    this.copies = new FullCopies(widening.shapes, widening.thread.variant.fit !== "linear");
+    this.copies = new FullCopies(widening.shapes, widening.thread);
   }
 
   /** Emits a node and all that it dominates. */

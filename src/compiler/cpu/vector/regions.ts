@@ -12,6 +12,8 @@ export interface Region {
   /** The pause that comes before it. */
   readonly pause?: string;
   readonly live: Set<Instruction>;
+  /** The live values to save at its pause: those that cannot be recomputed, and may be new since the pause before. */
+  readonly changed: Instruction[];
 }
 
 /** Recomputing more instructions than this costs more than keeping the value. */
@@ -27,21 +29,29 @@ export class Regions {
   readonly flow: Flow;
   /** The values that are live at the start of some region. */
   readonly crossing = new Set<Instruction>();
+  /** Those of them that cannot be recomputed. */
+  readonly kept: Instruction[];
   private readonly starts = new Map<Block, Region>();
 
   constructor(readonly func: Func) {
-    this.all = [{ id: 0, start: func.entry, live: new Set() }];
+    this.all = [{ id: 0, start: func.entry, live: new Set(), changed: [] }];
     for (const pause of findPauses(func)) {
       const head = pause.block;
       const start = splitBlockAt(pause);
       new Builder().atEnd(head).jump(start);
-      const region = { id: this.all.length, start, pause: primitiveOf(pause), live: new Set<Instruction>() };
+      const region = { id: this.all.length, start, pause: primitiveOf(pause), live: new Set<Instruction>(), changed: [] };
       this.all.push(region);
       this.starts.set(start, region);
       pause.erase();
     }
     this.flow = new Flow(func);
     if (this.starts.size > 0) this.findLiveValues();
+    this.kept = [...this.crossing].filter((value) => !this.recipeFor(value));
+    for (const { start, live, changed } of this.starts.values()) {
+      const since = new Set(this.flow.predecessors(start));
+      for (const block of since) if (!this.starts.has(block)) for (const earlier of this.flow.predecessors(block)) since.add(earlier);
+      changed.push(...this.kept.filter((value) => live.has(value) && since.has(value.block)));
+    }
   }
 
   /** The region that begins at a block after a pause. */
@@ -49,9 +59,16 @@ export class Regions {
     return this.starts.get(block);
   }
 
-  /** A region's blocks, each after those that dominate it there. */
-  blocksOf(region: Region): Block[] {
-    return new Flow(this.func, region.start, (block) => this.starts.has(block)).order;
+  /** The blocks of some regions, each after those that dominate it. */
+  blocksOf(regions: readonly Region[]): Block[] {
+    const reached = new Set(regions.map((region) => region.start));
+    for (const block of reached) for (const next of this.flow.successors(block)) if (!this.starts.has(next)) reached.add(next);
+    return this.flow.order.filter((block) => reached.has(block));
+  }
+
+  /** How many times larger the code grows if each region is copied on its own. */
+  overlap(): number {
+    return this.all.reduce((sum, region) => sum + this.blocksOf([region]).length, 0) / this.flow.order.length;
   }
 
   /** The instructions, in order, that compute a value from the parameters alone, if they are few. */

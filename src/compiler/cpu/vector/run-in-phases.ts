@@ -4,14 +4,14 @@
  */
 import { constInt, type Instruction, types, type Value } from "../../llvm/index.ts";
 import { countUp } from "./control.ts";
-import { copyRegion } from "./copy-region.ts";
+import { emitRegion } from "./copy-region.ts";
 import { Frames } from "./frames.ts";
 import type { Region, Regions } from "./regions.ts";
 import type { Runner } from "./runner.ts";
 
 export function runInPhases(runner: Runner, regions: Regions, isCommon: (value: Value) => boolean, maxWarps: number): void {
   const { builder, func } = runner;
-  const kept = [...regions.crossing].filter((value) => !regions.recipeFor(value));
+  const kept = regions.kept;
   const common = new Map(kept.filter(isCommon).map((value) => [value, runner.variable(value.type)]));
   const frames = new Frames(runner, kept.filter((value) => !common.has(value)), maxWarps);
   frames.fill(constInt(types.i32, 1));
@@ -29,7 +29,7 @@ export function runInPhases(runner: Runner, regions: Regions, isCommon: (value: 
       const inherited = new Map<Instruction, Value>();
       for (const value of region.live) if (common.has(value)) inherited.set(value, builder.load(value.type, common.get(value)!));
       const followers = new Set<Region | undefined>();
-      frames.forEach(warps, (frame) => copyRegion(builder, regions, region, {
+      frames.forEach(warps, (frame) => emitRegion(builder, regions, region, {
         inputs: runner.inputsFor(frames.placeOf(frame, blockId)),
         restore: (value) => inherited.get(value) ?? frames.restore(frame, value),
         save: (value, current) => (common.has(value) ? builder.store(current, common.get(value)!) : frames.save(frame, value, current)),

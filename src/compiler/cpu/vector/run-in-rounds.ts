@@ -6,7 +6,7 @@ import { constInt, types, type Value } from "../../llvm/index.ts";
 import { loadField, sharedAreaBytes } from "../abi.ts";
 import { callPrimitive } from "../primitives.ts";
 import { countUp, repeat, when } from "./control.ts";
-import { copyRegion } from "./copy-region.ts";
+import { copyRegions } from "./copy-region.ts";
 import { Frames } from "./frames.ts";
 import type { Regions } from "./regions.ts";
 import type { Runner } from "./runner.ts";
@@ -20,7 +20,7 @@ const finished = -1;
 /** With `joinsBlocks`, neighbouring blocks share the rounds, as many as `maxWarps` and shared memory allow. */
 export function runInRounds(runner: Runner, regions: Regions, maxWarps: number, joinsBlocks: boolean): void {
   const { builder, func } = runner;
-  const frames = new Frames(runner, [...regions.crossing].filter((value) => !regions.recipeFor(value)), maxWarps);
+  const frames = new Frames(runner, regions.kept, maxWarps);
   const warpsPerBlock = frames.warpsPerBlock();
   const sharedStride = joinsBlocks ? sharedBytesPerBlock(runner) : undefined;
   const quotient = (total: number, each: Value): Value => builder.binary("udiv", constInt(types.i32, total), each);
@@ -34,27 +34,22 @@ export function runInRounds(runner: Runner, regions: Regions, maxWarps: number, 
   };
 
   const runWarp = (frame: Value, firstBlock: Value[], holdsBarriers: Value): void => {
-    const after = func.addBlock();
-    const choice = builder.switch(builder.load(types.i32, frames.regionSlot(frame)), after);
-    for (const region of regions.all) {
-      const entry = func.addBlock();
-      choice.addCase(constInt(types.i32, region.id), entry);
-      builder.atEnd(entry);
-      if (region.pause === pauses.barrier) {
-        const released = func.addBlock();
-        builder.branch(holdsBarriers, after, released);
-        builder.atEnd(released);
-      }
-      copyRegion(builder, regions, region, {
-        inputs: runner.inputsFor(frames.placeOf(frame, firstBlock, sharedStride)),
-        restore: (value) => frames.restore(frame, value),
-        save: (value, current) => frames.save(frame, value, current),
-        leave(next) {
-          builder.store(constInt(types.i32, next?.id ?? finished), frames.regionSlot(frame));
-          if (next) note(next.pause!);
-        },
-      });
-      builder.jump(after);
+    const inputs = runner.inputsFor(frames.placeOf(frame, firstBlock, sharedStride));
+    const dispatch = builder.block;
+    const { entries, after } = copyRegions(builder, regions, regions.all, {
+      inputs,
+      restore: (value) => frames.restore(frame, value),
+      save: (value, current) => frames.save(frame, value, current),
+      leave(next) {
+        builder.store(constInt(types.i32, next?.id ?? finished), frames.regionSlot(frame));
+        if (next) note(next.pause!);
+      },
+    });
+    const choice = builder.atEnd(dispatch).switch(builder.load(types.i32, frames.regionSlot(frame)), after);
+    for (const { id, pause } of regions.all) {
+      const gate = func.addBlock();
+      choice.addCase(constInt(types.i32, id), gate);
+      builder.atEnd(gate).branch(pause === pauses.barrier ? holdsBarriers : constInt(types.i1, 0), after, entries[id]);
     }
     builder.atEnd(after);
   };

@@ -1,7 +1,7 @@
 /** Schedules a kernel that never pauses: each warp runs from start to end, in nested loops. */
 import { poisonOf, types, type Value } from "../../llvm/index.ts";
 import { countUp } from "./control.ts";
-import { copyRegion } from "./copy-region.ts";
+import { emitRegion } from "./copy-region.ts";
 import type { Regions } from "./regions.ts";
 import type { Runner } from "./runner.ts";
 
@@ -14,7 +14,7 @@ export function runThrough(runner: Runner, regions: Regions, streamsRows: boolea
       const blockId = [builder.add(firstX, step), ...rest];
       runner.forEachWarpInRow((x) => {
         const inputs = runner.inputsFor({ threadId: [x, y, z], blockId, shared: runner.shared, private: privateMemory });
-        copyRegion(builder, regions, regions.all[0], { inputs, restore: (value) => poisonOf(value.type), save() {}, leave() {} });
+        emitRegion(builder, regions, regions.all[0], { inputs, restore: (value) => poisonOf(value.type), save() {}, leave() {} });
       });
     };
     if (streamsRows) runner.forEachRowOfWarps((y, z) => forEachBlock((step) => runRow(step, y, z)));

@@ -17,6 +17,8 @@ import type { VectorPlan, WarpCode } from "./widen-kernels.ts";
 /** The threads that take turns in a grid-stride loop: enough for long runs of memory, with frames that stay in cache. */
 const threadsInTurn = 4096;
 const usualBlockSize = 256;
+/** Each phase has its own copy of the code that follows a barrier under a condition. */
+const maxOverlap = 3;
 
 export const scheduleWarps: Pass<CpuJob> = {
   name: "cpu-schedule",
@@ -69,7 +71,8 @@ function addRunner(kernel: CpuKernel, plan: VectorPlan, code: WarpCode): Func {
   const regions = new Regions(code.func);
   const resumed = regions.all.slice(1);
   const kinds = new Set(resumed.map((region) => region.pause));
-  const shapes = kinds.size === 1 && kinds.has(pauses.barrier) ? shapesAcrossWarps(code.func) : undefined;
+  const mayHavePhases = kinds.size === 1 && kinds.has(pauses.barrier) && code.variant.fit === "tiles" && regions.overlap() <= maxOverlap;
+  const shapes = mayHavePhases ? shapesAcrossWarps(code.func) : undefined;
   if (resumed.length === 0) {
     runThrough(runner, regions, plan.streamsRows);
   } else if (shapes && resumed.every(({ start }) => shapes.divergence.isReachedTogether(start))) {

@@ -22,7 +22,7 @@ const maxBlockSize = 1024;
 /** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
 const narrowest = 8;
 /** Above this many instructions, blocks that are 8 wide are not worth the build time of a variant of their own. */
-const smallKernel = 400;
+const smallKernel = 200;
 
 export function describe({ columns, rows, fit }: Variant): string {
   return fit === "tiles" ? `${columns}x${rows}` : `${columns}_${fit}`;
