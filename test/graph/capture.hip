@@ -42,7 +42,7 @@ CASE(captured_work_runs_only_at_launch_and_reads_pageable_memory_then) {
   hipGraphExec_t instance = instantiate(endCapture(stream));
   CHECK_EQ(output, 0);
   for (input = 2; input < 5; input++) {
-    runAndWait(instance, stream);
+    HIP_OK(hipGraphLaunch(instance, stream));  // It waits, as it writes pageable memory.
     CHECK_EQ(output, (input + 10) * 2);
   }
 }

@@ -302,6 +302,14 @@ CASE(dot_output_names_nodes_and_edges) {
   CHECK_EQ(hipGraphDebugDotPrint(graph, "", 0), hipErrorOperatingSystem);
 }
 
+CASE(instantiation_flags_cannot_be_combined) {
+  hipGraphExec_t instance;
+  hipGraphInstantiateParams params{};
+  params.flags = hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagUseNodePriority;
+  CHECK_EQ(hipGraphInstantiateWithParams(&instance, newGraph(), &params), hipErrorInvalidValue);
+  CHECK_EQ(params.result_out, hipGraphInstantiateError);
+}
+
 CASE(two_devices_share_one_graph) {
   int devices;
   HIP_OK(hipGetDeviceCount(&devices));

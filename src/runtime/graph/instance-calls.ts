@@ -6,17 +6,19 @@ import type { Blocking } from "../engine.ts";
 import { HipError, invalidValue, requirePointer } from "../error.ts";
 import { hipGraphInstantiateParams } from "../generated/structs.ts";
 import type { Handle } from "../handles.ts";
+import type { Stream } from "../stream/stream.ts";
 import { graphOf, nodeOf } from "./graph.ts";
 import { launchWithMemory, releaseAbandonedBlocks } from "./graph-memory.ts";
 import { GraphInstance, instanceOf, type InstanceNode } from "./instance.ts";
 import { runDestructors } from "./user-object.ts";
 
-const plainFlags = hip.hipGraphInstantiateFlagAutoFreeOnLaunch | hip.hipGraphInstantiateFlagUseNodePriority;
-const allFlags = plainFlags | hip.hipGraphInstantiateFlagUpload | hip.hipGraphInstantiateFlagDeviceLaunch;
+// As on AMD's runtime, flags cannot be combined.
+const plainFlags = [0, hip.hipGraphInstantiateFlagAutoFreeOnLaunch, hip.hipGraphInstantiateFlagUseNodePriority];
+const allFlags = [...plainFlags, hip.hipGraphInstantiateFlagUpload, hip.hipGraphInstantiateFlagDeviceLaunch];
 
-function* instantiate(ctx: Context, instanceOut: Address, graph: Handle, flags: number, allowed: number): Blocking {
+function* instantiate(ctx: Context, instanceOut: Address, graph: Handle, flags: number, allowed: number[]): Blocking {
   requirePointer(instanceOut, "pGraphExec");
-  if (flags > allowed || (flags & ~allowed) !== 0) throw invalidValue(`flags ${flags} are not allowed here`);
+  if (!allowed.includes(flags)) throw invalidValue(`flags is ${flags}, not one of ${allowed.join(", ")}`);
   const instance = new GraphInstance(ctx, graphOf(ctx, graph), flags);
   try {
     yield* instance.runner.prepare(ctx);
@@ -36,7 +38,7 @@ export function* hipGraphInstantiate(
   logSize: number,
 ): Blocking {
   try {
-    yield* instantiate(ctx, instanceOut, graph, 0, 0);
+    yield* instantiate(ctx, instanceOut, graph, 0, plainFlags);
   } catch (error) {
     if (errorNodeOut) ctx.memory.writeU64(errorNodeOut, 0);
     if (log && logSize && error instanceof HipError) ctx.memory.writeString(log, error.message, logSize);
@@ -76,11 +78,18 @@ export function hipGraphUpload(ctx: Context, instance: Handle, stream: Handle): 
   ctx.stream(stream);
 }
 
+/** As on AMD's runtime, and as for `hipMemcpyAsync`, a copy to pageable memory is done when the call returns. */
+function* launchAndBlock(ctx: Context, instance: GraphInstance, stream: Stream): Blocking {
+  if (instance.memoryWork.length > 0) yield* launchWithMemory(ctx, instance, stream);
+  else instance.launch(ctx, stream);
+  if (instance.pageableWrites > 0) yield* stream.drain();
+}
+
 export function hipGraphLaunch(ctx: Context, handle: Handle, streamHandle: Handle): Blocking | void {
   const instance = instanceOf(ctx, handle);
   const stream = ctx.stream(streamHandle);
   stream.capture?.refuse(ctx, "a graph's launch cannot be captured");
-  if (instance.memoryWork.length > 0) return launchWithMemory(ctx, instance, stream);
+  if (instance.memoryWork.length > 0 || instance.pageableWrites > 0) return launchAndBlock(ctx, instance, stream);
   instance.launch(ctx, stream);
 }
 

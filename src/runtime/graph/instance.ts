@@ -1,5 +1,5 @@
 /** An instantiated graph: a snapshot of the work, flattened into steps that a runner launches. */
-import type { NodeCommand } from "../commands.ts";
+import { Place, type NodeCommand } from "../commands.ts";
 import type { Context } from "../context.ts";
 import type { Device } from "../device/device.ts";
 import type { Blocking, Fence } from "../engine.ts";
@@ -22,6 +22,10 @@ export interface InstanceNode {
   readonly children: readonly InstanceNode[];
 }
 
+function writesPageable({ work, isEnabled }: InstanceNode): boolean {
+  return isEnabled && work.type === "copy" && work.command.to.place === Place.pageable;
+}
+
 export class GraphInstance {
   readonly handle: Handle;
   /** In the order of `Graph.sorted`. */
@@ -32,6 +36,8 @@ export class GraphInstance {
   readonly runner: Runner;
   /** The end of the latest run, kept only where something must outlive it. */
   lastRun: Fence | undefined = undefined;
+  /** How many of its enabled nodes copy to pageable memory. */
+  pageableWrites = 0;
   private readonly bySource = new Map<Handle, InstanceNode>();
   private readonly steps: Step[] = [];
 
@@ -62,8 +68,10 @@ export class GraphInstance {
   /** Gives a node new work of the same type, device and number of commands. Earlier launches keep the old. */
   *change(ctx: Context, node: InstanceNode, work: Work, isEnabled = node.isEnabled): Blocking {
     if (work === node.work && isEnabled === node.isEnabled) return;
+    this.pageableWrites -= Number(writesPageable(node));
     node.work = work;
     node.isEnabled = isEnabled;
+    this.pageableWrites += Number(writesPageable(node));
     if (work.type === "record" || work.type === "wait") this.steps[node.firstStep].eventWork = work;
     for (const [offset, command] of commandsOf(work).entries()) {
       yield* this.runner.change(ctx, node.firstStep + offset, isEnabled ? command : undefined);
@@ -101,6 +109,7 @@ export class GraphInstance {
       const firstStep = this.steps.length;
       const children = this.addSteps(work, after, graphs);
       const node: InstanceNode = { work, isEnabled: true, dependencies, firstStep, children };
+      this.pageableWrites += Number(writesPageable(node));
       positions.set(source, nodes.push(node) - 1);
       lastSteps.push(this.steps.length - 1);
       if (source.dependents.size === 0) exits.push(this.steps.length - 1);
