@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { buildHip, rosehip, run, runOk, scratchFolder } from "../support/hip.ts";
+import { readTrace } from "./reader.ts";
+
+let program;
+beforeAll(async () => {
+  program = await buildHip("test/trace/traced.hip", { flags: ["-lroctx64"] });
+});
+
+async function trace(...command) {
+  const folder = scratchFolder();
+  const result = await run(rosehip, ["trace", "-o", "a träce", "--", ...command], { cwd: folder });
+  expect(readdirSync(folder)).toEqual(["a träce"]);
+  return { ...result, ...readTrace(join(folder, "a träce")) };
+}
+
+test("a trace has the calls, the work, the ranges and the arrows between them", async () => {
+  const { status, stdout, stderr, named, arrowsInto, tracks } = await trace(program);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "5\n" });
+  expect(stderr).toMatch(/^ *[\d.]+% +[\d.]+ +4 +[\d.]+ +[\d.]+ +[\d.]+ {2}consume\(int\*\)$/m);
+  expect(tracks.every(({ open }) => open.length === 0)).toBe(true);
+
+  const [produce] = named("void produce<5>(int*, int)");
+  const [consume, ...replays] = named("consume(int*)");
+  expect(produce.end - produce.start).toBeGreaterThanOrEqual(5e6);
+  expect(consume.start).toBeGreaterThanOrEqual(produce.end);
+  expect([produce.track.name, consume.track.name]).toEqual(["device 0, stream 1", "device 0, stream 2"]);
+  expect(consume.notes).toEqual({ size: "grid 1 × 1 × 1, block 1 × 1 × 1" });
+
+  const sources = (slice) => arrowsInto(slice).map((source) => source.parent?.name ?? source.name);
+  expect(sources(consume).sort()).toEqual(["hipLaunchKernel", produce.name]);
+  expect(replays.map(sources)).toEqual([["hipGraphLaunch"], ["hipGraphLaunch"], ["hipGraphLaunch"]]);
+  expect(named("copy device to pageable")).toMatchObject([{ notes: { size: "4 bytes" } }]);
+  expect(named("callback")).toHaveLength(1);
+
+  const [first, second] = named("hipLaunchKernel");
+  expect(first.parent.name).toBe('a "quoted"\nstep, größer');
+  expect(first.track.thread.tid).not.toBe(second.track.thread.tid);
+  expect(named("whole")[0].end).toBeGreaterThan(second.end);
+  expect(named("in the callback")).toHaveLength(1);
+  expect(named("hipSetDevice")).toMatchObject([{ notes: { error: "hipErrorInvalidDevice" } }]);
+  expect(named("hipGetDevice")).toHaveLength(12000);
+});
+
+test("a crash keeps what came before, in each of a command's processes", async () => {
+  const { status, stderr, named, tracks } = await trace("sh", "-c", '"$0" crash; "$0" crash', program);
+  expect(status).toBe(137);
+  expect(tracks.filter(({ process }) => process?.processName)).toHaveLength(2);
+  expect(named("consume(int*)")).toHaveLength(2);
+  expect(named("void produce<60000>(int*, int) (unfinished)")).toHaveLength(2);
+  expect(stderr).toContain("not seen to finish: 2");
+});
+
+test("roctx needs no trace", async () => {
+  expect(await runOk(program)).toMatchObject({ stdout: "5\n", stderr: "" });
+});
+
+test.for([
+  [["-o", "absent/trace", "--", "true"], /cannot write absent\/trace: /],
+  [["-o", ".", "--", "true"], /cannot write \.: it is no regular file/],
+  [["-o", "old", "--", "./absent"], /cannot run \.\/absent: /],
+  [["-o", "old", "--", "true"], /true did not use rosehip's library/],
+])("trace %j gets one line, and harms no file", async ([args, line]) => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "old"), "kept");
+  const { status, stderr } = await run(rosehip, ["trace", ...args], { cwd: folder });
+  expect(status).not.toBe(0);
+  expect(stderr.trim().split("\n")).toEqual([expect.stringMatching(line)]);
+  expect(readdirSync(folder)).toEqual(["old"]);
+  expect(readFileSync(join(folder, "old"), "utf8")).toBe("kept");
+});
