@@ -46,7 +46,9 @@ CASE(fills_elements_and_boxes) {
   HIP_OK(hipMemset(volume.ptr, 0, volume.pitch * 6));
   HIP_OK(hipMemset3D(volume, 0x107, {4, 2, 2}));
   const auto bytes = download(static_cast<char*>(volume.ptr), volume.pitch * 6);
-  for (size_t i = 0; i < bytes.size(); i++) CHECK_EQ(bytes[i], i % volume.pitch < 4 && i / volume.pitch % 3 < 2 ? 7 : 0);
+  for (size_t i = 0; i < bytes.size(); i++) {
+    CHECK_EQ(bytes[i], i % volume.pitch < 4 && i / volume.pitch % 3 < 2 ? 7 : 0);
+  }
   CHECK_EQ(hipMemset3D(volume, 0, {4, 4, 1}), hipErrorInvalidValue);
 }
 

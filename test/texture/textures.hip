@@ -3,7 +3,9 @@
 
 #include "../memory/helpers.h"
 
-template <class T, class Read> __global__ void readEach(T* results, Read read) { results[threadIdx.x] = read(threadIdx.x); }
+template <class T, class Read> __global__ void readEach(T* results, Read read) {
+  results[threadIdx.x] = read(threadIdx.x);
+}
 
 // Runs `read(i)` in a lane for each expected value.
 template <class T, class Read> void expectReads(std::vector<T> expected, Read read, double within = 0) {
@@ -94,7 +96,7 @@ CASE(converts_each_kind_of_channel) {
   expectAsFloats<float>(arrayOf<unsigned short>({0x3c00, 0xc100, 1}, {3, 0, 0}, 0, hipCreateChannelDescHalf()),
                         {1, -2.5f, 0x1p-24f});
   expectAsFloats<float>(arrayOf<uchar4>({{0, 0, 0, 0}, {188, 0, 0, 0}}, {2, 0, 0}), {0, 0.5029f}, true);
-  const hipTextureObject_t pairs = textureOf(arrayOf<short2>({{1, -2}, {3, -4}}, {2, 0, 0}), sampling(hipFilterModePoint));
+  const hipTextureObject_t pairs = textureOf(arrayOf<short2>({{1, -2}, {3, -4}}, {2, 0, 0}), {});
   expectReads<int>({-2, -4}, [=](int i) { return int{tex1D<short2>(pairs, i).y}; });
 }
 
@@ -130,8 +132,8 @@ CASE(picks_the_face_and_corner_of_a_cube) {
   sampler.normalizedCoords = true;
   const hipTextureObject_t cube = textureOf(arrayOf(counting<float>(24), {2, 2, 6}, hipArrayCubemap), sampler);
   expectReads<float>({1, 6, 12, 14, 18, 21}, [=](int face) {
-    const float major = face % 2 ? -1 : 1;
-    return texCubemap<float>(cube, face / 2 == 0 ? major : 0.5f, face / 2 == 1 ? major : 0.5f, face / 2 == 2 ? major : 0.5f);
+    const auto along = [=](int axis) { return face / 2 != axis ? 0.5f : face % 2 ? -1.0f : 1.0f; };
+    return texCubemap<float>(cube, along(0), along(1), along(2));
   });
 }
 

@@ -110,7 +110,7 @@ template <class T> __ROSEHIP_DEVICE T gatherTexels(hipTextureObject_t object, fl
 
 // The place of a T in a surface. `x` is in bytes, and `z` is the layer where there are layers.
 template <class T, int Geometry> struct SurfacePlace {
-  static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a surface holds 1, 2, 4, 8 or 16 bytes a texel");
+  static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a texel has 1, 2, 4, 8 or 16 bytes");
   hipSurfaceObject_t object;
   int x, y, z;
 
@@ -120,7 +120,8 @@ template <class T, int Geometry> struct SurfacePlace {
     const unsigned column = static_cast<unsigned>(x) / sizeof(T), row = y, slice = z;
     const bool isInside = (column < level.rowPitch / sizeof(T)) & (row < static_cast<unsigned>(level.size[1])) &
                           (slice < static_cast<unsigned>(level.size[2]));
-    return isInside ? reinterpret_cast<T*>(level.data + slice * level.slicePitch + row * level.rowPitch) + column : nullptr;
+    if (!isInside) return nullptr;
+    return reinterpret_cast<T*>(level.data + slice * level.slicePitch + row * level.rowPitch) + column;
   }
 
   __ROSEHIP_DEVICE void read(T* out) const {

@@ -37,7 +37,7 @@ File openExport(const Token& token) {
   const std::string path = "/proc/" + std::to_string(token.process) + "/fd/" + std::to_string(token.descriptor);
   struct stat status;
   if (stat(path.c_str(), &status) != 0) failWithErrno(kInvalidValue, "cannot reach the exporting process's memory");
-  const auto isExport = [&](uint64_t inode, uint64_t bytes) { return inode == token.inode && bytes == token.blockBytes; };
+  const auto isExport = [&](uint64_t inode, uint64_t size) { return inode == token.inode && size == token.blockBytes; };
   if (isExport(status.st_ino, status.st_size)) {
     File file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
     if (!file) failWithErrno(kInvalidValue, "cannot open the exporting process's memory");

@@ -96,13 +96,8 @@ export function hipMemsetAsync(ctx: Context, dst: Address, value: number, size: 
   return fillRun(ctx, dst, value, 1, size, stream);
 }
 
-export function hipMemsetD8(ctx: Context, dst: Address, value: number, count: number): Result {
-  return fillRun(ctx, dst, value, 1, count);
-}
-
-export function hipMemsetD8Async(ctx: Context, dst: Address, value: number, count: number, stream: Handle): Result {
-  return fillRun(ctx, dst, value, 1, count, stream);
-}
+export const hipMemsetD8 = hipMemset;
+export const hipMemsetD8Async = hipMemsetAsync;
 
 export function hipMemsetD16(ctx: Context, dst: Address, value: number, count: number): Result {
   return fillRun(ctx, dst, value, 2, count);

@@ -27,12 +27,13 @@ export interface TexelFormat {
   readonly bytes: number;
 }
 
+/** In the order of hipResourceViewFormat. */
 const channelTypes = [
   { format: HIP_AD_FORMAT_UNSIGNED_INT8, kind: hipChannelFormatKindUnsigned, channelBits: 8 },
-  { format: HIP_AD_FORMAT_UNSIGNED_INT16, kind: hipChannelFormatKindUnsigned, channelBits: 16 },
-  { format: HIP_AD_FORMAT_UNSIGNED_INT32, kind: hipChannelFormatKindUnsigned, channelBits: 32 },
   { format: HIP_AD_FORMAT_SIGNED_INT8, kind: hipChannelFormatKindSigned, channelBits: 8 },
+  { format: HIP_AD_FORMAT_UNSIGNED_INT16, kind: hipChannelFormatKindUnsigned, channelBits: 16 },
   { format: HIP_AD_FORMAT_SIGNED_INT16, kind: hipChannelFormatKindSigned, channelBits: 16 },
+  { format: HIP_AD_FORMAT_UNSIGNED_INT32, kind: hipChannelFormatKindUnsigned, channelBits: 32 },
   { format: HIP_AD_FORMAT_SIGNED_INT32, kind: hipChannelFormatKindSigned, channelBits: 32 },
   { format: HIP_AD_FORMAT_HALF, kind: hipChannelFormatKindFloat, channelBits: 16 },
   { format: HIP_AD_FORMAT_FLOAT, kind: hipChannelFormatKindFloat, channelBits: 32 },
@@ -54,6 +55,13 @@ export function texelOfChannels({ x, y, z, w, f }: hipChannelFormatDesc): TexelF
     throw invalidValue(`channels of ${bits.join(", ")} bits are not all of one size`);
   }
   return texelOfFormat(type.format, channels);
+}
+
+/** The uncompressed view formats come in threes, of 1, 2 and 4 channels. */
+export function texelOfViewFormat(viewFormat: number): TexelFormat {
+  const type = channelTypes[Math.floor((viewFormat - 1) / 3)];
+  if (!type) throw invalidValue(`${viewFormat} is no hipResourceViewFormat`);
+  return texelOfFormat(type.format, 2 ** ((viewFormat - 1) % 3));
 }
 
 export function channelsOfTexel({ channelBits, channels, kind }: TexelFormat): hipChannelFormatDesc {

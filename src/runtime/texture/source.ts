@@ -1,13 +1,5 @@
 /** What a texture reads: a resource and a view of it, validated. */
 import {
-  HIP_AD_FORMAT_FLOAT,
-  HIP_AD_FORMAT_HALF,
-  HIP_AD_FORMAT_SIGNED_INT16,
-  HIP_AD_FORMAT_SIGNED_INT32,
-  HIP_AD_FORMAT_SIGNED_INT8,
-  HIP_AD_FORMAT_UNSIGNED_INT16,
-  HIP_AD_FORMAT_UNSIGNED_INT32,
-  HIP_AD_FORMAT_UNSIGNED_INT8,
   hipArrayCubemap,
   hipResourceTypeArray,
   hipResourceTypeLinear,
@@ -25,7 +17,7 @@ import { requireAllocation, requireRoom } from "../memory/allocations.ts";
 import { arrayOf, hasLayers, type HipArray } from "../memory/array.ts";
 import type { TextureSource } from "../memory/engine.ts";
 import { mipmapOf } from "../memory/mipmap.ts";
-import { texelOfFormat, type TexelFormat } from "../memory/texel-format.ts";
+import { texelOfViewFormat, type TexelFormat } from "../memory/texel-format.ts";
 
 /** The runtime's and the driver's resource descriptions, in one form. */
 export type Resource =
@@ -127,23 +119,11 @@ function wholeSource(ctx: Context, resource: Resource): Source {
   }
 }
 
-/** The view formats come in threes, of 1, 2 and 4 channels. */
-const viewChannelFormats = [
-  HIP_AD_FORMAT_UNSIGNED_INT8,
-  HIP_AD_FORMAT_SIGNED_INT8,
-  HIP_AD_FORMAT_UNSIGNED_INT16,
-  HIP_AD_FORMAT_SIGNED_INT16,
-  HIP_AD_FORMAT_UNSIGNED_INT32,
-  HIP_AD_FORMAT_SIGNED_INT32,
-  HIP_AD_FORMAT_HALF,
-  HIP_AD_FORMAT_FLOAT,
-];
-
 function texelOfView(format: number, stored: TexelFormat): TexelFormat {
   if (format === hipResViewFormatNone) return stored;
   if (format > hipResViewFormatFloat4)
     throw new HipError("hipErrorNotSupported", "block-compressed views are not supported");
-  const texel = texelOfFormat(viewChannelFormats[Math.floor((format - 1) / 3)], 2 ** ((format - 1) % 3));
+  const texel = texelOfViewFormat(format);
   if (texel.bytes !== stored.bytes)
     throw invalidValue(`the view's texels have ${texel.bytes} bytes, not ${stored.bytes}`);
   return texel;
