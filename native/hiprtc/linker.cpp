@@ -22,12 +22,10 @@ bool isBitcode(hiprtcJITInputType type) {
   return type >= HIPRTC_JIT_INPUT_LLVM_BITCODE && type <= HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE;
 }
 
-hiprtcResult addInput(hiprtcLinkState handle, const char* name, std::string_view bytes) {
-  return links().with(handle, [&](Link& link) {
-    link.inputs.push_back({"inputName", name ? name : ""});
-    link.inputs.push_back({"input", std::string(bytes)});
-    return HIPRTC_SUCCESS;
-  });
+hiprtcResult addInput(Link& link, const char* name, std::string_view bytes) {
+  link.inputs.push_back({"inputName", name ? name : ""});
+  link.inputs.push_back({"input", std::string(bytes)});
+  return HIPRTC_SUCCESS;
 }
 
 }  // namespace
@@ -48,16 +46,18 @@ hiprtcResult hiprtcLinkCreate(unsigned optionCount, hiprtcJIT_option* options, v
 
 hiprtcResult hiprtcLinkAddFile(hiprtcLinkState handle, hiprtcJITInputType type, const char* path, unsigned,
                                hiprtcJIT_option*, void**) {
-  if (!handle || !path || !isBitcode(type)) return HIPRTC_ERROR_INVALID_INPUT;
-  std::ostringstream bytes;
-  if (!(bytes << std::ifstream(path, std::ios::binary).rdbuf())) return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
-  return addInput(handle, path, bytes.view());
+  if (!path || !isBitcode(type)) return HIPRTC_ERROR_INVALID_INPUT;
+  return links().with(handle, [&](Link& link) {
+    std::ostringstream bytes;
+    if (!(bytes << std::ifstream(path, std::ios::binary).rdbuf())) return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+    return addInput(link, path, bytes.view());
+  });
 }
 
 hiprtcResult hiprtcLinkAddData(hiprtcLinkState handle, hiprtcJITInputType type, void* image, size_t size,
                                const char* name, unsigned, hiprtcJIT_option*, void**) {
   if (!image || size == 0 || !isBitcode(type)) return HIPRTC_ERROR_INVALID_INPUT;
-  return addInput(handle, name, {static_cast<const char*>(image), size});
+  return links().with(handle, [&](Link& link) { return addInput(link, name, {static_cast<char*>(image), size}); });
 }
 
 hiprtcResult hiprtcLinkComplete(hiprtcLinkState handle, void** code, size_t* size) {

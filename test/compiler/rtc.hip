@@ -54,6 +54,10 @@ bool contains(const std::string& text, const char* part) { return text.find(part
 CASE(headers_options_and_name_expressions) {
   const char* source = R"(
     #include "deep/base.h"
+    #include <cstdint>
+    #include <stdint.h>
+    typedef unsigned long long uint64_t;
+    static_assert(__hip_internal::is_same<std::int64_t, long long>::value);
     namespace n { static __device__ int bonus; }
     template <int N> __global__ void k(int* out) {
       *out = N + BASE + EXTRA + n::bonus + int(__half2float(__half(1.f)));

@@ -37,7 +37,7 @@ test("--emit-static-lib makes an archive that any linker can use", async () => {
 test("a device symbol must be defined exactly once", async () => {
   const p = project();
   const link = async (...more: string[]) => (await p.tryHipcc([objects.main, objects.library, ...more])).stderr;
-  expect(await link()).toContain("undefined device function 'scaled(int)'");
+  expect(await link()).toContain("in 'storeOwn(int*)': undefined device function 'scaled(int)'");
   expect(await link(objects.device_only, objects.unused)).toContain("'scaled(int)' is defined in more than one file");
   expect(p.list()).toEqual([]);
 });

@@ -46,9 +46,9 @@ export class HipSource {
   }
 
   /** Gives objects that hold the source's host and device code between them. */
-  async toObjects(): Promise<string[]> {
+  async toObjects(extraHostFlags: readonly string[] = []): Promise<string[]> {
     const hostObject = this.scratch.path(`${this.source.path}.o`);
-    const host = this.runHostPass(["-c", "-o", hostObject]);
+    const host = this.runHostPass([...extraHostFlags, "-c", "-o", hostObject]);
 
     // The guess only decides whether the device pass starts early: the host object has the last word.
     const { relocatable } = this.invocation;

@@ -72,10 +72,12 @@ class Driver {
 
   private async buildForLink(source: Source): Promise<string[]> {
     const target = this.invocation.output ?? withExtension(basename(source.path), ".o");
-    if (source.language === "hip") return this.withHip(source, target, (hip) => hip.toObjects());
+    // As clang does, name files such as coverage notes after the program.
+    const naming = ["-dumpdir", `${this.invocation.output ?? "a"}-`];
+    if (source.language === "hip") return this.withHip(source, target, (hip) => hip.toObjects(naming));
     const object = this.scratch.path(`${source.path}.o`);
     const depfile = Depfile.askedFor(this.invocation.hostFlags, target);
-    await this.runPlain(source, [...(depfile?.flags ?? []), "-c", "-o", object]);
+    await this.runPlain(source, [...(depfile?.flags ?? []), ...naming, "-c", "-o", object]);
     return [object];
   }
 

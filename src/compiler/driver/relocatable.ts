@@ -5,7 +5,7 @@
  * A record is the magic, a u32 version, a u32 size of the JSON header, the header, and then each
  * build's bitcode. It is found by its magic, so archives and partly linked objects need no parser.
  */
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import type { Architecture } from "./architectures.ts";
 import { carrierObject, fatBinaryObject } from "./data-object.ts";
 import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
@@ -16,6 +16,8 @@ import type { Scratch } from "./scratch.ts";
 const magic = Buffer.from("\x7fROSEHIP-RDC\0\xff", "latin1");
 const version = 1;
 const headerOffset = magic.length + 8;
+/** The most that Node reads at once. */
+const maxFileBytes = 2 ** 31 - 1;
 
 interface Header {
   /** The suffix of the unit's hidden symbols. */
@@ -63,7 +65,7 @@ function* readUnits(file: string): Generator<Unit> {
 
 /** The units in these objects and archives, each once. */
 export function findUnits(files: readonly string[]): Unit[] {
-  const units = files.flatMap((file) => [...readUnits(file)]);
+  const units = files.filter((file) => statSync(file).size <= maxFileBytes).flatMap((file) => [...readUnits(file)]);
   return [...new Map(units.map((each) => [each.unit, each])).values()];
 }
 

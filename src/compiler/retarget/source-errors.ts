@@ -1,6 +1,7 @@
 /** Places an error at the user's line. */
 import { join } from "node:path";
 import { root } from "../../root.ts";
+import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
 import { Instruction, type SourceLocation, type Value } from "../llvm/index.ts";
 
@@ -31,5 +32,7 @@ export function refuseAt(location: SourceLocation | undefined, message: string):
 }
 
 export function refuse(culprit: Value, message: string): never {
-  refuseAt(findUserLocation(culprit), message);
+  const location = findUserLocation(culprit);
+  const user = [culprit, ...culprit.users].find((value) => value instanceof Instruction);
+  refuseAt(location, location || !user ? message : `in '${demangle(user.block.parent.name)}': ${message}`);
 }
