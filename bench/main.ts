@@ -1,28 +1,30 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { Failure, main, run } from "../scripts/process.ts";
 import { root } from "../src/root.ts";
 import { drawChart } from "./chart.ts";
 import { exportKernels } from "./export.ts";
 import { measureBuild } from "./measure-build.ts";
+import { measureFlatness } from "./measure-flatness.ts";
 import { measureKernels } from "./measure-kernels.ts";
 import { measureNode } from "./measure-node.ts";
 import { measureCalls, measureStart } from "./measure-runtime.ts";
 import { findPocl } from "./pocl.ts";
-import { kernelNames, Programs } from "./programs.ts";
+import { cpuLevels, kernelNames, Programs } from "./programs.ts";
 import type { Session } from "./session.ts";
 
-const parts = ["kernels", "calls", "start", "node", "build", "scaling"];
+const usualParts = ["kernels", "calls", "start", "node", "build", "scaling"];
+const parts = [...usualParts, "flat"];
 
 const program = new Command("npm run bench --")
   .description("Times rosehip against OpenMP, PoCL and nvcc in one run, and prints the ratios.")
-  .argument("[names...]", `parts (${parts.join(", ")}) or single kernels; the default is every part`)
+  .argument("[names...]", `parts (${parts.join(", ")}) or single kernels; the default is every part but flat`)
   .option("--runs <count>", "how many runs to keep the least of", "10")
   .option("--no-pocl", "leave PoCL out")
   .option("--flag <flag>", "a further flag for hipcc", (flag: string, flags: string[]) => [...flags, flag], [])
-  .option("--cpu <name>", "the CPU to build for, as -march names it")
+  .addOption(new Option("--cpu <level>", "build for another CPU than this one").choices(Object.keys(cpuLevels)))
   .option("--chart <file>", "where a run of every kernel draws its chart", "build/bench/kernels.svg")
   .option("--export <folder>", "time nothing, but write executables and scripts for a machine with no Node")
   .option("--nvcc", "export for gpu.sh, which compares with nvcc at a GPU's sizes, and not for scaling.sh")
@@ -37,7 +39,7 @@ function describeMachine(): string {
 
 await main("bench", async () => {
   process.chdir(root);
-  const names = program.args.length > 0 ? program.args : parts;
+  const names = program.args.length > 0 ? program.args : usualParts;
   const unknown = names.find((name) => !parts.includes(name) && !kernelNames.includes(name));
   if (unknown) throw new Failure(`there is no part or kernel "${unknown}". --help lists them`);
   if (!/^[1-9]\d*$/.test(options.runs)) throw new Failure(`--runs takes a positive whole number, not ${options.runs}`);
@@ -67,6 +69,7 @@ await main("bench", async () => {
   if (names.includes("calls")) await measureCalls(session);
   if (names.includes("start")) await measureStart(session);
   if (names.includes("node")) await measureNode(session);
+  if (names.includes("flat")) await measureFlatness(session);
   if (names.includes("build")) await measureBuild(session);
   if (names.includes("scaling")) {
     await exportKernels(programs, kernels, "build/bench/export", false);

@@ -18,9 +18,11 @@ function inputsOf(kernel: string, ownFile: RegExp): string[] {
   return [...harnessFiles(), ...shared, ...filesUnder(`bench/kernels/${kernel}`, ownFile)];
 }
 
+export const cpuLevels = { "x86-64-v3": "avx2", "x86-64-v4": "avx512" };
+
 export interface Settings {
   /** The CPU to build for, as `-march` names it. The default is this one. */
-  cpu?: string;
+  cpu?: keyof typeof cpuLevels;
   hipccFlags: string[];
 }
 
@@ -39,7 +41,7 @@ export class Programs {
 
   private hipcc(name: string, inputs: string[], args: string[]): Promise<string> {
     const { cpu, hipccFlags } = this.settings;
-    const argv = ["bin/hipcc", ...(cpu ? [`-march=${cpu}`] : []), ...hipccFlags, ...args];
+    const argv = ["bin/hipcc", ...(cpu ? [`--rosehip-cpu=${cpuLevels[cpu]}`] : []), ...hipccFlags, ...args];
     const make = (temporary: string) => run([...argv, "-o", temporary]);
     return task({ output: `build/bench/rosehip/${name}`, inputs, recipe: [this.toolchain, argv], make });
   }
@@ -71,7 +73,7 @@ export class Programs {
   /** One of the HIP programs of runtime/. */
   async runtime(name: string): Promise<string> {
     const source = `bench/runtime/${name}.hip`;
-    const objects = name === "start" ? [] : await this.harness("serve");
+    const objects = name === "calls" ? await this.harness("serve") : [];
     return this.hipcc(`runtime-${name}`, [source, ...harnessFiles()], ["-Ibench/harness", source, ...objects]);
   }
 
