@@ -101,6 +101,14 @@ void sleepFor(double milliseconds) {
   usleep(static_cast<useconds_t>(milliseconds * 1000));
 }
 
+std::optional<std::vector<uint64_t>> popConfiguration() {
+  std::vector<LaunchConfiguration>& stack = thisThread().configurations;
+  if (stack.empty()) return {};
+  auto [grid, block, sharedBytes, stream] = stack.back();
+  stack.pop_back();
+  return {{grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, reinterpret_cast<uint64_t>(stream)}};
+}
+
 std::atomic<uint32_t> signalCount;
 
 uint32_t signalsSoFar() {
@@ -129,6 +137,7 @@ const Bindings kProcess{
         blocking<&crc32>("crc32"),
         blocking<&callProgram>("call"),
         blocking<&sleepFor>("sleep"),
+        quick<&popConfiguration>("popConfiguration"),
         quick<&signalsSoFar>("signalsSoFar"),
         blocking<&awaitSignal>("awaitSignal"),
         quick<&sendSignal>("signal"),

@@ -23,6 +23,10 @@ ROSEHIP_EXPORT hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size
   return hipSuccess;
 }
 
+ROSEHIP_EXPORT hipError_t hipConfigureCall(dim3 grid, dim3 block, size_t sharedBytes, hipStream_t stream) {
+  return __hipPushCallConfiguration(grid, block, sharedBytes, stream);
+}
+
 ROSEHIP_EXPORT hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, hipStream_t* stream) {
   auto& thread = thisThread();
   if (!grid || !block || !sharedBytes || !stream) return thread.lastError = hipErrorInvalidValue;

@@ -90,9 +90,11 @@ CASE(arguments_may_be_one_buffer) {
   HIP_OK(hipModuleLaunchKernel(function, 2, 1, 1, 3, 1, 1, 0, nullptr, nullptr, extra));
   HIP_OK(hipExtModuleLaunchKernel(function, 60, 1, 1, 20, 1, 1, 0, nullptr, nullptr, extra));
   CHECK_EQ(hipExtModuleLaunchKernel(function, 61, 1, 1, 20, 1, 1, 0, nullptr, nullptr, extra), hipErrorInvalidValue);
-  HIP_OK(hipConfigureCall(10, 60));
+  HIP_OK(hipConfigureCall(0, 0));
+  HIP_OK(__hipPushCallConfiguration(10, 60));
   HIP_OK(hipSetupArgument(&count, size, 0));
   HIP_OK(hipLaunchByPtr(addressOf(countThreads)));
+  CHECK_EQ(hipLaunchByPtr(addressOf(countThreads)), hipErrorInvalidConfiguration);
   CHECK_EQ(hipLaunchByPtr(addressOf(countThreads)), hipErrorMissingConfiguration);
   HIP_OK(hipDeviceSynchronize());
   CHECK_EQ(*count, 666);

@@ -3,9 +3,8 @@ import type { Address } from "../caller-memory.ts";
 import type { Dim3 } from "../commands.ts";
 import type { Context } from "../context.ts";
 import type { Blocking } from "../engine.ts";
-import { HipError, invalidValue, requirePointer } from "../error.ts";
+import { invalidValue } from "../error.ts";
 import type { Handle } from "../handles.ts";
-import { perThread } from "../state.ts";
 import { recordEvent } from "../stream/event-functions.ts";
 import { HipEvent } from "../stream/event.ts";
 import type { Stream } from "../stream/stream.ts";
@@ -27,7 +26,7 @@ function optionalEvent(ctx: Context, handle: Handle): HipEvent | undefined {
   return handle ? ctx.handles.get(HipEvent, handle, "event") : undefined;
 }
 
-function* launch(
+export function* launch(
   ctx: Context,
   streamHandle: Handle,
   request: LaunchRequest,
@@ -143,38 +142,3 @@ export function hipExtModuleLaunchKernel(ctx: Context, func: Handle, ...rest: [.
 }
 
 export const hipHccModuleLaunchKernel = hipExtModuleLaunchKernel;
-
-interface Configuration {
-  readonly grid: Dim3;
-  readonly block: Dim3;
-  readonly sharedBytes: number;
-  readonly stream: Handle;
-  readonly packed: Uint8Array;
-}
-
-/** The launches that the three-call protocol of older compilers has begun. */
-const configurations = perThread((): Configuration[] => []);
-const mostArgumentBytes = 4096;
-
-function latestConfiguration(ctx: Context): Configuration {
-  const latest = configurations(ctx).at(-1);
-  if (!latest) throw new HipError("hipErrorMissingConfiguration", "hipConfigureCall must come first");
-  return latest;
-}
-
-export function hipConfigureCall(ctx: Context, ...rest: [...Shape, number, Handle]): void {
-  const [sharedBytes, stream] = rest.slice(6);
-  configurations(ctx).push({ ...readShape(rest), sharedBytes, stream, packed: new Uint8Array(mostArgumentBytes) });
-}
-
-export function hipSetupArgument(ctx: Context, argument: Address, size: number, offset: number): void {
-  requirePointer(argument, "arg");
-  if (offset + size > mostArgumentBytes) throw invalidValue(`the arguments exceed ${mostArgumentBytes} bytes`);
-  latestConfiguration(ctx).packed.set(ctx.memory.readBytes(argument, size), offset);
-}
-
-export function hipLaunchByPtr(ctx: Context, func: Address): Blocking {
-  const configuration = latestConfiguration(ctx);
-  configurations(ctx).pop();
-  return launch(ctx, configuration.stream, { ...configuration, func, params: 0 }, runtimeErrors);
-}

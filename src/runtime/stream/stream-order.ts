@@ -46,26 +46,11 @@ export class StreamOrder {
   }
 
   isBlockingWorkDone(): boolean {
-    for (const stream of this.aheadOfNull) {
-      if (!this.engine.isIdle(stream.queue)) return false;
-      this.forget(stream);
-    }
-    return true;
+    return this.areIdle(this.aheadOfNull);
   }
 
-  /** Waits for the work that every stream has now. */
-  *drainAll(): Blocking {
-    const { engine } = this;
-    const busy: Stream[] = [];
-    for (const stream of this.active) {
-      if (engine.isIdle(stream.queue)) this.forget(stream);
-      else busy.push(stream);
-    }
-    for (const stream of busy) {
-      if (this.active.has(stream)) yield* engine.drain(stream.queue);
-    }
-    // This throws a fault that a stream, now destroyed, has left behind.
-    if (busy.length === 0) engine.isIdle(this.device.nullStream.queue);
+  isIdle(): boolean {
+    return this.areIdle(this.active);
   }
 
   /** The only stream that may have work, if there is just one. */
@@ -73,17 +58,19 @@ export class StreamOrder {
     return this.active.size === 1 && this.active.has(this.latest!) ? this.latest : undefined;
   }
 
-  isIdle(): boolean {
-    for (const stream of this.active) {
-      if (!this.engine.isIdle(stream.queue)) return false;
-      this.forget(stream);
+  /** Waits for the work that every stream has now. */
+  *drainAll(): Blocking {
+    const busy = this.busyStreams();
+    for (const stream of busy) {
+      if (this.active.has(stream)) yield* this.engine.drain(stream.queue);
     }
-    return true;
+    // This throws a fault that a stream, now destroyed, has left behind.
+    if (busy.length === 0) this.engine.isIdle(this.device.nullStream.queue);
   }
 
   /** Gives a fence after the work of each busy stream, for the caller to release. */
   markAll(): Fence[] {
-    return [...this.active].filter(({ queue }) => !this.engine.isIdle(queue)).map((stream) => this.mark(stream));
+    return this.busyStreams().map((stream) => this.mark(stream));
   }
 
   /** The stream has no unfinished work. */
@@ -91,6 +78,19 @@ export class StreamOrder {
     this.active.delete(stream);
     this.aheadOfNull.delete(stream);
     stream.isListed = false;
+  }
+
+  private areIdle(streams: ReadonlySet<Stream>): boolean {
+    for (const stream of streams) {
+      if (!this.engine.isIdle(stream.queue)) return false;
+      this.forget(stream);
+    }
+    return true;
+  }
+
+  private busyStreams(): Stream[] {
+    for (const stream of this.active) if (this.engine.isIdle(stream.queue)) this.forget(stream);
+    return [...this.active];
   }
 
   private orderNullAfterBlocking(): void {
