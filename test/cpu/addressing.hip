@@ -103,3 +103,10 @@ CASE(atomic_sums_reach_every_bin_and_show_through_an_alias) {
   HIP_OK(hipDeviceSynchronize());
   for (int i = 0; i < n; i++) CHECK(counts[i] == 4 && seen[i] == 4);
 }
+
+CASE(wide_and_narrow_integers) {
+  compareWithHost(300, THREAD {
+    const unsigned __int128 wide = (static_cast<unsigned __int128>(i) << 70) + i;
+    if (int(i) < n) out[i] = int(wide / (in[i] + 1) >> 60) + in[static_cast<unsigned char>(i + 200)];
+  });
+}

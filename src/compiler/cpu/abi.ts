@@ -1,5 +1,14 @@
 /** The compiler's side of native/cpu/kernel_abi.h. */
-import { type Builder, type Instruction, metadataNode, type Operand, Type, types, type Value, zeroOf } from "../llvm/index.ts";
+import {
+  type Builder,
+  type Instruction,
+  metadataNode,
+  type Operand,
+  Type,
+  types,
+  type Value,
+  zeroOf,
+} from "../llvm/index.ts";
 
 export const contextOffsets = {
   services: 0,
@@ -18,8 +27,20 @@ export const contextOffsets = {
 export type ContextField = keyof typeof contextOffsets;
 
 const services = [
-  "barrier", "converge", "ballot", "shuffle", "yield", "clock", "wallClock", "print", "allocate", "release",
-  "isPrivate", "trap", "assertFail", "areSeparate",
+  "barrier",
+  "converge",
+  "ballot",
+  "shuffle",
+  "yield",
+  "clock",
+  "wallClock",
+  "print",
+  "allocate",
+  "release",
+  "isPrivate",
+  "trap",
+  "assertFail",
+  "areSeparate",
 ] as const;
 export type Service = (typeof services)[number];
 
@@ -49,5 +70,12 @@ export function loadField(builder: Builder, context: Value, field: ContextField,
 export function callService(builder: Builder, service: Service, result: Type, args: readonly Value[] = []): Value {
   const table = loadField(builder, loadContext(builder), "services");
   const target = builder.load(types.ptr, builder.offset(table, 8 * services.indexOf(service)));
-  return builder.callValue(Type.function(result, args.map((arg) => arg.type)), target, args as Operand[]);
+  return builder.callValue(
+    Type.function(
+      result,
+      args.map((arg) => arg.type),
+    ),
+    target,
+    args as Operand[],
+  );
 }

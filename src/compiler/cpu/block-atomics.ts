@@ -47,7 +47,11 @@ export function applyAtomic(builder: Builder, atomic: Instruction, old: Value, o
 }
 
 /** Does an `atomicrmw` or a `cmpxchg` with a plain load and store, on the given operands. */
-export function emitUnlocked(builder: Builder, atomic: Instruction, [address, operand, desired]: readonly Value[]): Value {
+export function emitUnlocked(
+  builder: Builder,
+  atomic: Instruction,
+  [address, operand, desired]: readonly Value[],
+): Value {
   const old = builder.load(operand.type, address, atomic.alignment);
   // Each warp sees another value here, which an ordinary load from one address would deny.
   old.isVolatile = atomic.isUsed;
@@ -63,6 +67,7 @@ export function emitUnlocked(builder: Builder, atomic: Instruction, [address, op
 export function unlockOwnedAtomics(func: Func, spaces?: ReadonlyMap<Value, Space>): void {
   const builder = new Builder();
   for (const atomic of func.instructions.filter(isReadModifyWrite)) {
-    if (isOwned(spaceOf(atomic.address, spaces))) atomic.replaceWith(emitUnlocked(builder.before(atomic), atomic, atomic.operands));
+    if (isOwned(spaceOf(atomic.address, spaces)))
+      atomic.replaceWith(emitUnlocked(builder.before(atomic), atomic, atomic.operands));
   }
 }

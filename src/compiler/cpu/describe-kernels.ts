@@ -1,5 +1,15 @@
 /** Gives each kernel its scalar entry, and the descriptor by which the engine finds it. */
-import { Builder, constInt, constStruct, type Func, type IrModule, type Pass, Type, types, zeroOf } from "../llvm/index.ts";
+import {
+  Builder,
+  constInt,
+  constStruct,
+  type Func,
+  type IrModule,
+  type Pass,
+  Type,
+  types,
+  zeroOf,
+} from "../llvm/index.ts";
 import { isaLevels, kernelPrefix } from "./abi.ts";
 import { type CpuJob, type CpuKernel, targetFunction } from "./job.ts";
 import { loadArguments } from "./kernel-arguments.ts";

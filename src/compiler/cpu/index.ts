@@ -56,7 +56,12 @@ export function compileForCpu(module: IrModule, kernelInfos: readonly KernelInfo
     chunkHint: 1,
   }));
   const level = options.level === "native" ? nativeLevel() : options.level;
-  runPasses(options.check ? withCheckPasses(cpuPasses) : cpuPasses, module, { options, level, machine, kernels }, options);
+  runPasses(
+    options.check ? withCheckPasses(cpuPasses) : cpuPasses,
+    module,
+    { options, level, machine, kernels },
+    options,
+  );
   return {
     object: machine.emit(module, "object"),
     staticSharedBytes: new Map(kernels.map(({ info, shared }) => [info.name, shared.staticBytes])),

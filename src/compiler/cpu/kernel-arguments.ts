@@ -12,7 +12,8 @@ export function loadArguments(builder: Builder, context: Value, { func, info }: 
     const { offset, size } = info.params[index] ?? { offset: info.gridStateOffset!, size: 8 };
     const address = builder.offset(buffer, offset);
     const aggregate = func.attributes(index).type("byval");
-    if (!aggregate) return builder.load(param.type, address, Math.min(bufferAlignment, offset & -offset || bufferAlignment));
+    if (!aggregate)
+      return builder.load(param.type, address, Math.min(bufferAlignment, offset & -offset || bufferAlignment));
     const alignment = func.attributes(index).number("align") ?? builder.module.alignmentOf(aggregate);
     if (alignment <= bufferAlignment) return address;
     const copy = builder.alloca(aggregate, alignment);

@@ -1,6 +1,15 @@
 /** Turns the remaining primitives and shared variables into reads of the Context and calls of its services. */
 import {
-  Builder, constInt, type Instruction, type IrModule, type Pass, poisonOf, replaceOperand, types, type Value, zeroOf,
+  Builder,
+  constInt,
+  type Instruction,
+  type IrModule,
+  type Pass,
+  poisonOf,
+  replaceOperand,
+  types,
+  type Value,
+  zeroOf,
 } from "../llvm/index.ts";
 import { callService, loadContext, loadField, type Service, sharedAreaBytes } from "./abi.ts";
 import type { CpuJob } from "./job.ts";
@@ -54,7 +63,11 @@ function lower(builder: Builder, primitive: string, call: Instruction): Value {
       return builder.icmp("ne", callService(builder, "isPrivate", types.i32, call.args), 0);
     case "is_shared": {
       const start = builder.cast("ptrtoint", loadField(builder, loadContext(builder), "shared"), types.i64);
-      return builder.icmp("ult", builder.sub(builder.cast("ptrtoint", call.args[0], types.i64), start), sharedAreaBytes);
+      return builder.icmp(
+        "ult",
+        builder.sub(builder.cast("ptrtoint", call.args[0], types.i64), start),
+        sharedAreaBytes,
+      );
     }
     // Warp operations that are left lie in unreachable code.
     default:
@@ -67,7 +80,8 @@ function lowerSharedVariables(module: IrModule, { kernels }: CpuJob): void {
   const builder = new Builder();
   for (const variable of sharedVariables(module)) {
     for (const func of functionsUsing(variable)) {
-      const owner = kernels.find((kernel) => kernel.func === func) ?? kernels.find(({ shared }) => shared.offsets.has(variable));
+      const owner =
+        kernels.find((kernel) => kernel.func === func) ?? kernels.find(({ shared }) => shared.offsets.has(variable));
       const context = loadContext(builder.before(func.entry.first!));
       const offset = variable.isDeclaration
         ? builder.resize(loadField(builder, context, "dynamicSharedOffset"), types.i64)

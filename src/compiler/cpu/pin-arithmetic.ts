@@ -3,7 +3,16 @@
  * not even in an inactive lane, and scalar and vector mode compute the same bits.
  */
 import {
-  Builder, constFloat, constInt, fastMath, Instruction, type Pass, type Type, type Value, zeroOf,
+  Builder,
+  constFloat,
+  constInt,
+  fastMath,
+  Instruction,
+  type Pass,
+  type Type,
+  types,
+  type Value,
+  zeroOf,
 } from "../llvm/index.ts";
 import type { CpuJob } from "./job.ts";
 
@@ -13,7 +22,8 @@ export const pinArithmetic: Pass<CpuJob> = {
     const builder = new Builder();
     for (const func of module.definedFunctions) {
       for (const instruction of func.instructions) pin(builder, instruction);
-      for (const instruction of func.instructions) if (instruction.opcode === "fmul") forbidFusing(builder, instruction);
+      for (const instruction of func.instructions)
+        if (instruction.opcode === "fmul") forbidFusing(builder, instruction);
     }
   },
 };
@@ -37,7 +47,9 @@ function pin(builder: Builder, instruction: Instruction): void {
       return fuse(builder.before(instruction), instruction);
     case "call":
       if (instruction.callee?.intrinsic !== "llvm.fmuladd") return;
-      return instruction.replaceWith(builder.before(instruction).intrinsic("llvm.fma", [instruction.type], instruction.args));
+      return instruction.replaceWith(
+        builder.before(instruction).intrinsic("llvm.fma", [instruction.type], instruction.args),
+      );
   }
 }
 
@@ -51,7 +63,9 @@ function guardDivision(builder: Builder, division: Instruction): void {
   const traps = signed ? builder.icmp("ule", builder.add(frozen, 1), 1) : builder.icmp("eq", frozen, 0);
   const result = builder.binary(division.opcode, dividend, builder.select(traps, one, frozen));
   if (division.opcode !== "sdiv") return division.replaceWith(result);
-  division.replaceWith(builder.select(builder.icmp("eq", frozen, -1), builder.sub(zeroOf(result.type), result), result));
+  division.replaceWith(
+    builder.select(builder.icmp("eq", frozen, -1), builder.sub(zeroOf(result.type), result), result),
+  );
 }
 
 function wrapShiftCount(builder: Builder, shift: Instruction): void {
@@ -63,8 +77,12 @@ function wrapShiftCount(builder: Builder, shift: Instruction): void {
 /** Out of range gives the nearest limit, and NaN gives zero. */
 function saturate(builder: Builder, conversion: Instruction): void {
   const { type } = conversion;
-  const source = conversion.operand(0);
-  if (type.kind !== "integer" || type.bits < 32 || type.bits > 64 || source.type.bits < 32) return;
+  if (type.kind !== "integer" || type.bits > 64) return;
+  const operand = conversion.operand(0);
+  const source = operand.type.bits < 32 ? builder.cast("fpext", operand, types.f32) : operand;
+  // A GPU has no narrower conversion, so it drops the high bits of a 32-bit one.
+  if (type.bits < 32)
+    return conversion.replaceWith(builder.resize(builder.freeze(builder.cast("fptosi", source, types.i32)), type));
   const signed = conversion.opcode === "fptosi";
   const limit = 1n << BigInt(signed ? type.bits - 1 : type.bits);
   const lowest = constFloat(source.type, signed ? -Number(limit) : 0);
@@ -85,7 +103,8 @@ function hasHardwareFma(type: Type): boolean {
 
 function fuse(builder: Builder, sum: Instruction): void {
   if (!mayContract(sum)) return;
-  const isProduct = (value: Value): boolean => value instanceof Instruction && value.opcode === "fmul" && mayContract(value);
+  const isProduct = (value: Value): boolean =>
+    value instanceof Instruction && value.opcode === "fmul" && mayContract(value);
   const operands = sum.operands;
   // As on AMD, a product with other uses is fused only if nothing better is.
   const candidates = [0, 1].filter((side) => isProduct(operands[side]));
@@ -94,7 +113,11 @@ function fuse(builder: Builder, sum: Instruction): void {
   const [left, right] = operands[side].operands;
   const addend = operands[1 - side];
   const subtracts = sum.opcode === "fsub";
-  const args = [subtracts && side === 1 ? builder.fneg(left) : left, right, subtracts && side === 0 ? builder.fneg(addend) : addend];
+  const args = [
+    subtracts && side === 1 ? builder.fneg(left) : left,
+    right,
+    subtracts && side === 0 ? builder.fneg(addend) : addend,
+  ];
   sum.replaceWith(builder.intrinsic("llvm.fma", [sum.type], args));
 }
 

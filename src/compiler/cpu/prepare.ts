@@ -1,6 +1,15 @@
 /** Takes retargeted IR, and leaves an x86-64 module that LLVM can optimise without breaking a GPU's rules. */
 import {
-  addressSpaces, Builder, callingConventions, constInt, type Func, type IrModule, memoryEffects, metadataNode, type Pass, types,
+  addressSpaces,
+  Builder,
+  callingConventions,
+  constInt,
+  type Func,
+  type IrModule,
+  memoryEffects,
+  metadataNode,
+  type Pass,
+  types,
 } from "../llvm/index.ts";
 import { type CpuJob, targetFunction } from "./job.ts";
 import { axes, callsTo, idKinds } from "./primitives.ts";
@@ -43,7 +52,12 @@ function describeIds(module: IrModule, waveSize: number): void {
   const limits = { thread_id: [0, maxBlockSize], block_dim: [1, maxBlockSize + 1] };
   const bound = (primitive: string, range: number[] | undefined): void => {
     for (const call of callsTo(module, primitive)) {
-      call.callee!.attributes().add("speculatable").add("willreturn").add("memory", memoryEffects.none).remove("convergent");
+      call
+        .callee!.attributes()
+        .add("speculatable")
+        .add("willreturn")
+        .add("memory", memoryEffects.none)
+        .remove("convergent");
       call.attributes().remove("convergent");
       if (range) call.setMetadata("range", metadataNode(range.map((limit) => constInt(types.i32, limit))));
     }

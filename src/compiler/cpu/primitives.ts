@@ -27,8 +27,19 @@ export function callsTo(module: IrModule, primitive: string): Instruction[] {
   return module.findFunction(prefix + primitive)?.calls ?? [];
 }
 
-export function callPrimitive(builder: Builder, name: string, result: Type = types.void, args: Value[] = []): Instruction {
-  const func = builder.module.declare(prefix + name, Type.function(result, args.map((arg) => arg.type)));
+export function callPrimitive(
+  builder: Builder,
+  name: string,
+  result: Type = types.void,
+  args: Value[] = [],
+): Instruction {
+  const func = builder.module.declare(
+    prefix + name,
+    Type.function(
+      result,
+      args.map((arg) => arg.type),
+    ),
+  );
   return builder.call(func, args);
 }
 

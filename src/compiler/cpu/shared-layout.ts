@@ -1,6 +1,12 @@
 /** Gives each `__shared__` variable an offset in its block's shared memory. */
 import {
-  addressSpaces, expandConstantUsers, type Func, Instruction, type IrModule, type Pass, type Variable,
+  addressSpaces,
+  expandConstantUsers,
+  type Func,
+  Instruction,
+  type IrModule,
+  type Pass,
+  type Variable,
 } from "../llvm/index.ts";
 import { CallGraph } from "./analysis/call-graph.ts";
 import type { CpuJob } from "./job.ts";
@@ -55,7 +61,8 @@ export const layOutShared: Pass<CpuJob> = {
       // Large arrays first, so that scalars do not push them off cache lines.
       .sort((a, b) => powerOfTwoIn(module, b.variable) - powerOfTwoIn(module, a.variable));
     for (const { variable, sharers, isFixed } of statics) if (isFixed) place(variable, sharers);
-    for (const { variable, sharers, isFixed } of statics) if (!isFixed) sharers.forEach((plan) => place(variable, [plan]));
+    for (const { variable, sharers, isFixed } of statics)
+      if (!isFixed) sharers.forEach((plan) => place(variable, [plan]));
 
     const dynamicAlignment = Math.max(cacheLine, variables.find((variable) => variable.isDeclaration)?.alignment ?? 0);
     kernels.forEach((kernel, index) => {

@@ -15,7 +15,18 @@ const loops = [
   "loop(indvars,loop-deletion)",
   "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>",
 ];
-const late = ["lower-constant-intrinsics", "sroa", "gvn<no-pre;no-load-pre>", "sccp", combine, "memcpyopt", "dse", "loop-mssa(licm)", "adce", "simplifycfg"];
+const late = [
+  "lower-constant-intrinsics",
+  "sroa",
+  "gvn<no-pre;no-load-pre>",
+  "sccp",
+  combine,
+  "memcpyopt",
+  "dse",
+  "loop-mssa(licm)",
+  "adce",
+  "simplifycfg",
+];
 
 export const simplify: Pass<CpuJob> = {
   name: "cpu-simplify",

@@ -13,7 +13,9 @@ const c = bindLlvm({
   LLVMIsStringAttribute: ["int", "ref"],
 });
 
-function bindOwner(names: Record<"add" | "count" | "list" | "getEnum" | "getString" | "removeEnum" | "removeString", string>) {
+function bindOwner(
+  names: Record<"add" | "count" | "list" | "getEnum" | "getString" | "removeEnum" | "removeString", string>,
+) {
   const bind = <const S extends Parameters<typeof bindLlvm>[0][string]>(name: string, signature: S) => {
     const api = bindLlvm({ [name]: signature });
     return ((...args: unknown[]) => (api[name] as (...args: unknown[]) => unknown)(...args)) as (typeof api)[string];
@@ -51,7 +53,14 @@ const owners = {
 };
 
 /** Values of the `memory` attribute. */
-export const memoryEffects = { none: 0, readsArguments: 1, arguments: 3, inaccessible: 12, reads: 21, any: 63 } as const;
+export const memoryEffects = {
+  none: 0,
+  readsArguments: 1,
+  arguments: 3,
+  inaccessible: 12,
+  reads: 21,
+  any: 63,
+} as const;
 
 /** Zero for a name that LLVM keeps as a string. */
 function kindOf(name: string): number {
@@ -63,7 +72,11 @@ export class Attributes {
   private readonly api: typeof owners.function;
   private readonly index: number;
 
-  constructor(owner: keyof typeof owners, private readonly ref: Ref, of: "self" | "result" | number) {
+  constructor(
+    owner: keyof typeof owners,
+    private readonly ref: Ref,
+    of: "self" | "result" | number,
+  ) {
     this.api = owners[owner];
     this.index = of === "self" ? -1 : of === "result" ? 0 : of + 1;
   }

@@ -1,8 +1,17 @@
 import type { Block } from "./block.ts";
 import { constInt, constInts, poisonOf } from "./constants.ts";
 import {
-  type AtomicOperation, atomicOperations, firstIntPredicate, type FloatPredicate, floatPredicates, type IntPredicate,
-  intPredicates, type Opcode, opcodes, type Ordering, orderings,
+  type AtomicOperation,
+  atomicOperations,
+  firstIntPredicate,
+  type FloatPredicate,
+  floatPredicates,
+  type IntPredicate,
+  intPredicates,
+  type Opcode,
+  opcodes,
+  type Ordering,
+  orderings,
 } from "./enums.ts";
 import { bindLlvm, context, type Ref, refsOf } from "./ffi.ts";
 import type { Func } from "./globals.ts";
@@ -73,7 +82,8 @@ export class Builder {
   /** Also takes that instruction's source location. */
   before(instruction: Instruction): this {
     // A phi must come before the debug records at the head of its block.
-    if (instruction === instruction.block.first) c.LLVMPositionBuilderBeforeInstrAndDbgRecords(this.ref, instruction.ref);
+    if (instruction === instruction.block.first)
+      c.LLVMPositionBuilderBeforeInstrAndDbgRecords(this.ref, instruction.ref);
     else c.LLVMPositionBuilderBefore(this.ref, instruction.ref);
     return this.locate(instruction.debugLocation);
   }
@@ -195,7 +205,9 @@ export class Builder {
   }
 
   alloca(type: Type, alignment?: number, count?: Value): Instruction {
-    const ref = count ? c.LLVMBuildArrayAlloca(this.ref, type.ref, count.ref, "") : c.LLVMBuildAlloca(this.ref, type.ref, "");
+    const ref = count
+      ? c.LLVMBuildArrayAlloca(this.ref, type.ref, count.ref, "")
+      : c.LLVMBuildAlloca(this.ref, type.ref, "");
     return aligned(instructionOf(ref), alignment);
   }
 

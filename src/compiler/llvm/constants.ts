@@ -27,9 +27,10 @@ export function constInt(type: Type, value: number | bigint): Value {
   if (!known) integers.set(type, (known = new Map()));
   let constant = known.get(value);
   if (!constant) {
-    constant = type.kind === "vector"
-      ? constVector(new Array<Value>(type.length).fill(constInt(type.element, value)))
-      : Value.of(c.LLVMConstInt(type.ref, BigInt.asIntN(64, BigInt(value)), 1));
+    constant =
+      type.kind === "vector"
+        ? constVector(new Array<Value>(type.length).fill(constInt(type.element, value)))
+        : Value.of(c.LLVMConstInt(type.ref, BigInt.asIntN(64, BigInt(value)), 1));
     known.set(value, constant);
   }
   return constant;
@@ -85,5 +86,7 @@ export function constPointerCast(pointer: Value, type: Type): Value {
 
 export function inlineAsm(type: Type, text: string, constraints: string, hasSideEffects: boolean): Value {
   const sideEffects = Number(hasSideEffects);
-  return Value.of(c.LLVMGetInlineAsm(type.ref, text, text.length, constraints, constraints.length, sideEffects, 0, 0, 0));
+  return Value.of(
+    c.LLVMGetInlineAsm(type.ref, text, text.length, constraints, constraints.length, sideEffects, 0, 0, 0),
+  );
 }

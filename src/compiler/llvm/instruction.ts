@@ -2,8 +2,17 @@ import { Attributes } from "./attributes.ts";
 import type { Block } from "./block.ts";
 import { pathOfDebugFile } from "./debug-paths.ts";
 import {
-  type AtomicOperation, atomicOperations, firstIntPredicate, type FloatPredicate, floatPredicates, type IntPredicate,
-  intPredicates, type Opcode, opcodes, type Ordering, orderings,
+  type AtomicOperation,
+  atomicOperations,
+  firstIntPredicate,
+  type FloatPredicate,
+  floatPredicates,
+  type IntPredicate,
+  intPredicates,
+  type Opcode,
+  opcodes,
+  type Ordering,
+  orderings,
 } from "./enums.ts";
 import { bindLlvm, readBytes, readText, type Ref } from "./ffi.ts";
 import type { Func } from "./globals.ts";
@@ -196,7 +205,9 @@ export class Instruction extends Value {
 
   /** For a `cmpxchg`, the ordering of its success. */
   get ordering(): Ordering {
-    return orderings[this.opcode === "cmpxchg" ? c.LLVMGetCmpXchgSuccessOrdering(this.ref) : c.LLVMGetOrdering(this.ref)];
+    return orderings[
+      this.opcode === "cmpxchg" ? c.LLVMGetCmpXchgSuccessOrdering(this.ref) : c.LLVMGetOrdering(this.ref)
+    ];
   }
 
   set ordering(ordering: Ordering) {
@@ -292,7 +303,9 @@ export class Instruction extends Value {
 
   /** A `shufflevector`'s choices, with -1 for an undefined one. */
   get shuffleMask(): number[] {
-    return Array.from({ length: c.LLVMGetNumMaskElements(this.ref) }, (_, index) => c.LLVMGetMaskValue(this.ref, index));
+    return Array.from({ length: c.LLVMGetNumMaskElements(this.ref) }, (_, index) =>
+      c.LLVMGetMaskValue(this.ref, index),
+    );
   }
 }
 

@@ -72,12 +72,25 @@ export function hostFeatures(): Set<string> {
 export class TargetMachine {
   readonly ref: Ref;
 
-  constructor(readonly triple: keyof typeof backEnds, cpu: string, features: string, level: OptLevel) {
+  constructor(
+    readonly triple: keyof typeof backEnds,
+    cpu: string,
+    features: string,
+    level: OptLevel,
+  ) {
     backEnds[triple]();
     const [target, message] = [new Out(), new Out()];
     if (c.LLVMGetTargetFromTriple(triple, target.cell, message.cell)) throw new Error(takeMessage(message.value));
     const [positionIndependent, defaultCodeModel] = [2, 0];
-    this.ref = c.LLVMCreateTargetMachine(target.value, triple, cpu, features, level, positionIndependent, defaultCodeModel);
+    this.ref = c.LLVMCreateTargetMachine(
+      target.value,
+      triple,
+      cpu,
+      features,
+      level,
+      positionIndependent,
+      defaultCodeModel,
+    );
   }
 
   get dataLayout(): string {
@@ -92,7 +105,15 @@ export class TargetMachine {
 
   emit(module: IrModule, format: "assembly" | "object"): Buffer {
     const [message, buffer] = [new Out(), new Out()];
-    if (c.LLVMTargetMachineEmitToMemoryBuffer(this.ref, module.ref, Number(format === "object"), message.cell, buffer.cell)) {
+    if (
+      c.LLVMTargetMachineEmitToMemoryBuffer(
+        this.ref,
+        module.ref,
+        Number(format === "object"),
+        message.cell,
+        buffer.cell,
+      )
+    ) {
       throw new Error(`LLVM could not generate code: ${takeMessage(message.value)}`);
     }
     return takeBuffer(buffer.value);

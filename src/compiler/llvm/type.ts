@@ -43,7 +43,8 @@ export class Type {
   private constructor(readonly ref: Ref) {
     const kind = (this.kind = typeKinds[c.LLVMGetTypeKind(ref)]);
     this.bits = kind === "integer" ? c.LLVMGetIntTypeWidth(ref) : (floatBits[kind] ?? 0);
-    this.length = kind === "vector" ? c.LLVMGetVectorSize(ref) : kind === "array" ? Number(c.LLVMGetArrayLength2(ref)) : 0;
+    this.length =
+      kind === "vector" ? c.LLVMGetVectorSize(ref) : kind === "array" ? Number(c.LLVMGetArrayLength2(ref)) : 0;
   }
 
   static of(ref: Ref): Type {
@@ -126,14 +127,34 @@ export class Type {
 
 /** Getters, so that importing this file does not load LLVM. */
 export const types = {
-  get void(): Type { return Type.of(c.LLVMVoidTypeInContext(context())); },
-  get i1(): Type { return Type.int(1); },
-  get i8(): Type { return Type.int(8); },
-  get i16(): Type { return Type.int(16); },
-  get i32(): Type { return Type.int(32); },
-  get i64(): Type { return Type.int(64); },
-  get f16(): Type { return Type.of(c.LLVMHalfTypeInContext(context())); },
-  get f32(): Type { return Type.of(c.LLVMFloatTypeInContext(context())); },
-  get f64(): Type { return Type.of(c.LLVMDoubleTypeInContext(context())); },
-  get ptr(): Type { return Type.pointer(); },
+  get void(): Type {
+    return Type.of(c.LLVMVoidTypeInContext(context()));
+  },
+  get i1(): Type {
+    return Type.int(1);
+  },
+  get i8(): Type {
+    return Type.int(8);
+  },
+  get i16(): Type {
+    return Type.int(16);
+  },
+  get i32(): Type {
+    return Type.int(32);
+  },
+  get i64(): Type {
+    return Type.int(64);
+  },
+  get f16(): Type {
+    return Type.of(c.LLVMHalfTypeInContext(context()));
+  },
+  get f32(): Type {
+    return Type.of(c.LLVMFloatTypeInContext(context()));
+  },
+  get f64(): Type {
+    return Type.of(c.LLVMDoubleTypeInContext(context()));
+  },
+  get ptr(): Type {
+    return Type.pointer();
+  },
 };

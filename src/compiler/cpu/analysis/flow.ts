@@ -138,10 +138,12 @@ export class Flow {
       return a;
     };
     this.dominators.set(this.order[0], this.order[0]);
-    for (let changed = true; changed; ) {
+    for (let changed = true; changed;) {
       changed = false;
       for (const block of this.order.slice(1)) {
-        const dominator = this.predecessors(block).filter((other) => this.dominators.has(other)).reduce(meet);
+        const dominator = this.predecessors(block)
+          .filter((other) => this.dominators.has(other))
+          .reduce(meet);
         changed ||= this.dominators.get(block) !== dominator;
         this.dominators.set(block, dominator);
       }
@@ -161,7 +163,9 @@ export class Flow {
   private addNodes(block: Block): void {
     const scope = this.scopeOf(block);
     if (scope.parent && block === scope.header) {
-      const exits = [...scope.blocks].flatMap((inner) => this.successors(inner)).filter((next) => !scope.blocks.has(next));
+      const exits = [...scope.blocks]
+        .flatMap((inner) => this.successors(inner))
+        .filter((next) => !scope.blocks.has(next));
       this.loopNodes.set(scope, this.addNode(scope.parent, block, [...new Set(exits)], scope));
     }
     this.blockNodes.set(block, this.addNode(scope, block, this.successors(block)));

@@ -3,7 +3,16 @@
  * services, at sites numbered in lockstep order, and polling loops yield.
  */
 import {
-  type Block, Builder, constInt, type Func, type Instruction, type IrModule, type Pass, runPipeline, types, type Value,
+  type Block,
+  Builder,
+  constInt,
+  type Func,
+  type Instruction,
+  type IrModule,
+  type Pass,
+  runPipeline,
+  types,
+  type Value,
 } from "../../llvm/index.ts";
 import { callService, kernelFlags, loadContext, loadField } from "../abi.ts";
 import { CallGraph } from "../analysis/call-graph.ts";
@@ -106,7 +115,9 @@ class SiteNumbering {
       const source = builder.and(shuffleSource(builder, primitive, lane, operand, width), this.waveSize - 1);
       site.replaceWith(callService(builder, "shuffle", types.i32, [this.nextSite(), value, source]));
     } else if (primitive === "ballot") {
-      site.replaceWith(callService(builder, "ballot", types.i64, [this.nextSite(), builder.resize(site.args[1], types.i32)]));
+      site.replaceWith(
+        callService(builder, "ballot", types.i64, [this.nextSite(), builder.resize(site.args[1], types.i32)]),
+      );
     } else if (primitive === "active_lanes") {
       site.replaceWith(this.converge(site));
     } else {

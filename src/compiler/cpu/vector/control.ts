@@ -1,5 +1,14 @@
 /** Structured control flow for generated code. Each helper leaves the builder after its construct. */
-import { type Block, type Builder, constInt, metadataNode, type Operand, type Type, types, Value } from "../../llvm/index.ts";
+import {
+  type Block,
+  type Builder,
+  constInt,
+  metadataNode,
+  type Operand,
+  type Type,
+  types,
+  Value,
+} from "../../llvm/index.ts";
 
 export interface Arm {
   /** Built only where it is reached. */
@@ -16,7 +25,8 @@ export function choose(builder: Builder, arms: readonly Arm[], otherwise?: () =>
   for (const { test, body, isUsual } of arms) {
     const [taken, passed] = [func.addBlock(), func.addBlock()];
     const branch = builder.branch(test(), taken, passed);
-    if (isUsual) branch.setMetadata("prof", metadataNode(["branch_weights", constInt(types.i32, 20), constInt(types.i32, 1)]));
+    if (isUsual)
+      branch.setMetadata("prof", metadataNode(["branch_weights", constInt(types.i32, 20), constInt(types.i32, 1)]));
     builder.atEnd(taken);
     body();
     builder.jump(after);

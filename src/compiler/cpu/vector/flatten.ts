@@ -3,7 +3,15 @@
  * two-way branches, natural loops with one latch, and one return.
  */
 import {
-  Builder, type Instruction, type IrModule, type Pass, poisonOf, runPipeline, Type, types, type Value,
+  Builder,
+  type Instruction,
+  type IrModule,
+  type Pass,
+  poisonOf,
+  runPipeline,
+  Type,
+  types,
+  type Value,
 } from "../../llvm/index.ts";
 import { isPlain } from "../analysis/memory-spaces.ts";
 import type { CpuJob } from "../job.ts";
@@ -22,7 +30,11 @@ export const flatten: Pass<CpuJob> = {
       else if (opcode === "load" || opcode === "store") splitAccess(builder.before(instruction), instruction);
       else if (opcode === "getelementptr") useByteOffset(builder.before(instruction), instruction, module);
     }
-    runPipeline(module, "function(scalarizer,early-cse,dce,mergereturn,lower-switch,fix-irreducible,loop-simplify,lcssa)", { machine });
+    runPipeline(
+      module,
+      "function(scalarizer,early-cse,dce,mergereturn,lower-switch,fix-irreducible,loop-simplify,lcssa)",
+      { machine },
+    );
   },
 };
 
@@ -76,7 +88,8 @@ function useByteOffset(builder: Builder, gep: Instruction, module: IrModule): vo
       type = type.fields[Number(index.integer)];
     } else {
       type = type.element;
-      if (!index.isZero) address = builder.offset(address, builder.mul(builder.resize(index, types.i64, true), module.sizeOf(type)));
+      if (!index.isZero)
+        address = builder.offset(address, builder.mul(builder.resize(index, types.i64, true), module.sizeOf(type)));
     }
   }
   gep.replaceWith(address);

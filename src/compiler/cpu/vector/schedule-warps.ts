@@ -1,20 +1,29 @@
 /** Needs warp functions. Leaves each kernel with the entry that picks a variant and runs whole blocks. */
-import { Builder, constInt, type Func, type IrModule, type Pass, runPipeline, types, type Value } from "../../llvm/index.ts";
+import {
+  Builder,
+  constInt,
+  type Func,
+  type IrModule,
+  type Pass,
+  runPipeline,
+  types,
+  type Value,
+} from "../../llvm/index.ts";
 import { loadField } from "../abi.ts";
 import { type CpuJob, type CpuKernel, targetFunction } from "../job.ts";
-import { Shapes } from "./infer-shapes.ts";
-import { Regions } from "./regions.ts";
-import { runInPhases } from "./run-in-phases.ts";
-import { runInRounds } from "./run-in-rounds.ts";
-import { runThrough } from "./run-through.ts";
-import { loadDimensions, Runner, runnerType } from "./runner.ts";
-import { isUniform, varying } from "./shape.ts";
-import { pauses } from "./thread-function.ts";
-import { maxWarpsPerBlock, testFit } from "./variants.ts";
-import { readWarpParams } from "./warp-params.ts";
+import { maxWarpsPerBlock, testFit } from "./plan/variants.ts";
+import { Regions } from "./schedule/regions.ts";
+import { runInPhases } from "./schedule/run-in-phases.ts";
+import { runInRounds } from "./schedule/run-in-rounds.ts";
+import { runThrough } from "./schedule/run-through.ts";
+import { loadDimensions, Runner, runnerType } from "./schedule/runner.ts";
+import { Shapes } from "./shapes/infer-shapes.ts";
+import { isUniform, varying } from "./shapes/shape.ts";
+import { pauses } from "./thread/thread-function.ts";
+import { readWarpParams } from "./thread/warp-params.ts";
 import type { VectorPlan, WarpCode } from "./widen-kernels.ts";
 
-/** The threads that take turns in a grid-stride loop: enough for long runs of memory, with frames that stay in cache. */
+/** The threads that take turns in a grid-stride loop: enough for long runs of memory, and few enough for the cache. */
 const threadsInTurn = 4096;
 const usualBlockSize = 256;
 /** Each phase has its own copy of the code that follows a barrier under a condition. */
@@ -24,12 +33,14 @@ export const scheduleWarps: Pass<CpuJob> = {
   name: "cpu-schedule",
   run(module, { kernels, machine }) {
     if (!kernels.some((kernel) => kernel.plan)) return;
-    runPipeline(module, "function(mem2reg,early-cse,adce,simplifycfg,lcssa)", { machine });
+    // No merging of equal values yet: it would make more of them live across pauses.
+    runPipeline(module, "function(mem2reg,instsimplify,adce,simplifycfg,lcssa)", { machine });
     for (const kernel of kernels) {
       const { plan } = kernel;
       if (!plan) continue;
       kernel.runBlocks = addDispatcher(module, kernel, plan);
-      if (plan.streamsRows || plan.tallies || plan.traits.stridingLoops.length > 0) kernel.chunkHint = threadsInTurn / usualBlockSize;
+      if (plan.streamsRows || plan.tallies || plan.traits.stridingLoops.length > 0)
+        kernel.chunkHint = threadsInTurn / usualBlockSize;
       for (const { func } of plan.variants) func.erase();
     }
   },
@@ -56,10 +67,14 @@ function testLaunch(builder: Builder, context: Value, plan: VectorPlan, code: Wa
   const blockDim = loadDimensions(builder, context, "blockDim");
   const tests = [testFit(builder, code.variant, plan.traits, blockDim)];
   if (code.exactBits < 63) {
-    tests.push(builder.icmp("ult", loadField(builder, context, "largestAllocation"), (1n << BigInt(code.exactBits)) - 4096n));
+    tests.push(
+      builder.icmp("ult", loadField(builder, context, "largestAllocation"), (1n << BigInt(code.exactBits)) - 4096n),
+    );
   }
   if (code.needsSmallGrid) {
-    const [blocks, threads] = [loadField(builder, context, "gridDim"), blockDim[0]].map((size) => builder.resize(size, types.i64));
+    const [blocks, threads] = [loadField(builder, context, "gridDim"), blockDim[0]].map((size) =>
+      builder.resize(size, types.i64),
+    );
     tests.push(builder.icmp("ule", builder.mul(blocks, threads), 1n << 31n));
   }
   return tests.reduce((a, b) => builder.and(a, b));
@@ -71,7 +86,8 @@ function addRunner(kernel: CpuKernel, plan: VectorPlan, code: WarpCode): Func {
   const regions = new Regions(code.func);
   const resumed = regions.all.slice(1);
   const kinds = new Set(resumed.map((region) => region.pause));
-  const mayHavePhases = kinds.size === 1 && kinds.has(pauses.barrier) && code.variant.fit === "tiles" && regions.overlap() <= maxOverlap;
+  const mayHavePhases =
+    kinds.size === 1 && kinds.has(pauses.barrier) && code.variant.fit === "tiles" && regions.overlap() <= maxOverlap;
   const shapes = mayHavePhases ? shapesAcrossWarps(code.func) : undefined;
   if (resumed.length === 0) {
     runThrough(runner, regions, plan.streamsRows);

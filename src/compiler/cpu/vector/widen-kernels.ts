@@ -4,15 +4,15 @@ import { isAccess, spaceOf } from "../analysis/memory-spaces.ts";
 import { unlockOwnedAtomics } from "../block-atomics.ts";
 import type { CpuJob, CpuKernel } from "../job.ts";
 import type { CpuLevel } from "../options.ts";
-import { chooseWidth } from "./choose-width.ts";
-import { Costs } from "./costs.ts";
-import { Shapes } from "./infer-shapes.ts";
-import { speculate } from "./speculate.ts";
-import { divertToTallies, planTallies, type TallyPlan } from "./tallies.ts";
-import { makeThreadFunction, type ThreadFunction } from "./thread-function.ts";
-import { TraitFinder, type Traits } from "./traits.ts";
-import { describe, threadLoops, type Variant, variantsFor } from "./variants.ts";
-import { widen } from "./widen.ts";
+import { chooseWidth } from "./plan/choose-width.ts";
+import { Costs } from "./plan/costs.ts";
+import { TraitFinder, type Traits } from "./plan/traits.ts";
+import { describe, threadLoops, type Variant, variantsFor } from "./plan/variants.ts";
+import { Shapes } from "./shapes/infer-shapes.ts";
+import { speculate } from "./thread/speculate.ts";
+import { divertToTallies, planTallies, type TallyPlan } from "./thread/tallies.ts";
+import { makeThreadFunction, type ThreadFunction } from "./thread/thread-function.ts";
+import { widen } from "./widen/widen.ts";
 
 export interface WarpCode extends Pick<ThreadFunction, "variant" | "privateBytes" | "needsSmallGrid"> {
   readonly func: Func;
@@ -51,14 +51,19 @@ function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
   const { waveSize } = job.options;
   const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
   const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
-  const { width, why } = traits.seesWarps ? { width: waveSize, why: "it has warp operations" } : chooseWidth(probe, shapes, job.level);
+  const { width, why } = traits.seesWarps
+    ? { width: waveSize, why: "it has warp operations" }
+    : chooseWidth(probe, shapes, job.level);
   const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes, job.level);
   const tallies = planTallies(probe, shapes);
   probe.func.erase();
 
   const variants = variantsFor(traits, width).map((variant) => compile(kernel, traits, tallies, variant, job));
   kernel.plan = { traits, variants, streamsRows, tallies };
-  const how = width === 1 ? "plain loops over threads" : `${width} lanes on ${job.level} (${variants.map(({ variant }) => describe(variant)).join(", ")})`;
+  const how =
+    width === 1
+      ? "plain loops over threads"
+      : `${width} lanes on ${job.level} (${variants.map(({ variant }) => describe(variant)).join(", ")})`;
   const extras = [
     traits.hasBarriers && "split at barriers",
     traits.stridingLoops.length > 0 && "grid-stride loop interchanged",
@@ -79,7 +84,13 @@ function walksRows(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): boo
   });
 }
 
-function compile(kernel: CpuKernel, traits: Traits, tallies: TallyPlan | undefined, variant: Variant, job: CpuJob): WarpCode {
+function compile(
+  kernel: CpuKernel,
+  traits: Traits,
+  tallies: TallyPlan | undefined,
+  variant: Variant,
+  job: CpuJob,
+): WarpCode {
   const thread = makeThreadFunction(kernel, traits, variant, job);
   const { privateBytes, needsSmallGrid } = thread;
   if (tallies) divertToTallies(thread, tallies);

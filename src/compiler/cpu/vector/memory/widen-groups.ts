@@ -1,0 +1,114 @@
+/** Widens a group of accesses to plain vector accesses, with shuffles between fields and elements. */
+import {
+  type Builder,
+  constVector,
+  allOnesOf,
+  type Instruction,
+  poisonOf,
+  Type,
+  type Value,
+  zeroOf,
+} from "../../../llvm/index.ts";
+import { baseOf, type Mask, range, spread } from "../widen/warp.ts";
+import type { Widening } from "../widen/widening.ts";
+import { accessedType, type AccessGroup } from "./access-groups.ts";
+import { linearAddressOf } from "./linear-addresses.ts";
+import { Runs } from "./runs.ts";
+
+/** Tells whether the group suits the mask. If so, it is emitted when `access` is the member that stands for it. */
+export function widenGroup(widening: Widening, group: AccessGroup, access: Instruction, mask: Mask): boolean {
+  const { warp } = widening;
+  const { builder } = warp;
+  const { factor, members } = group;
+  const first = members[0].access;
+  const stores = first.opcode === "store";
+  const bytes = builder.module.sizeOf(accessedType(first));
+  const runs = new Runs(
+    warp,
+    widening.spaceOf(first.address),
+    Math.min(bytes, ...members.map((member) => member.access.alignment)),
+  );
+  const isComplete = members.length === factor;
+  if ((mask.vector && !runs.canMask(bytes)) || (stores && !isComplete) || (factor > 4 && 2 * members.length < factor))
+    return false;
+  if (access !== members.at(stores ? -1 : 0)!.access) return true;
+
+  const lowest = Math.min(...members.map((member) => member.slot));
+  const fields = members
+    .map((member) => ({ access: member.access, slot: member.slot - lowest }))
+    .sort((a, b) => a.slot - b.slot);
+  const element = accessedType(first).kind === "pointer" ? Type.int(64) : accessedType(first);
+  // Shuffles of one register at a time are the ones that LLVM lowers well.
+  const step = Math.min(warp.columns, (warp.registerLanes * 4) / bytes);
+  const length = factor * (step - 1) + fields.at(-1)!.slot + 1;
+  const address = linearAddressOf(widening, first, mask);
+  const values = stores
+    ? fields.map((field) => reinterpret(builder, widening.vectorOf(field.access.operand(0)), element))
+    : [];
+
+  const pieces = range(warp.width / step).map((piece) => {
+    const [start, row] = [piece * step, Math.floor((piece * step) / warp.columns)];
+    const offset = (factor * (start % warp.columns) + lowest) * bytes;
+    const at = builder.offset(runs.rowAddress(baseOf(address, row), mask, row), offset);
+    const pieceMask =
+      mask.vector &&
+      spreadMask(
+        builder,
+        mask.vector,
+        start,
+        factor,
+        step,
+        fields.map((field) => field.slot),
+      );
+    if (!stores) return runs.load(element, pieceMask ? factor * step : length, at, pieceMask);
+    const padding = range(2 ** Math.ceil(Math.log2(factor)) - factor).map(() => poisonOf(Type.vector(element, step)));
+    const sideBySide = warp.concatenate([...values.map((value) => warp.slice(value, start, step)), ...padding]);
+    const choices = range(length, (index) => (index % factor) * step + Math.floor(index / factor));
+    runs.store(builder.shuffle(sideBySide, undefined, choices), at, pieceMask);
+    return sideBySide;
+  });
+  for (const { access: load, slot } of stores ? [] : fields) {
+    const field = pieces.map((piece) =>
+      builder.shuffle(
+        piece,
+        undefined,
+        range(step, (lane) => lane * factor + slot),
+      ),
+    );
+    widening.define(load, spread(reinterpret(builder, warp.concatenate(field), load.type)));
+  }
+  return true;
+}
+
+/** Repeats each lane's flag for the slots of its element that the group touches. */
+function spreadMask(
+  builder: Builder,
+  mask: Value,
+  start: number,
+  factor: number,
+  step: number,
+  slots: number[],
+): Value {
+  const repeated = builder.shuffle(
+    mask,
+    undefined,
+    range(factor * step, (index) => start + Math.floor(index / factor)),
+  );
+  if (slots.length === factor) return repeated;
+  const flag = mask.type.element;
+  return builder.and(
+    repeated,
+    constVector(range(factor * step).map((index) => (slots.includes(index % factor) ? allOnesOf(flag) : zeroOf(flag)))),
+  );
+}
+
+function reinterpret(builder: Builder, vector: Value, element: Type): Value {
+  const length = vector.type.length;
+  if (vector.type.element === element) return vector;
+  const integers = Type.vector(Type.int(64), length);
+  if (vector.type.element.kind === "pointer")
+    return reinterpret(builder, builder.cast("ptrtoint", vector, integers), element);
+  if (element.kind === "pointer")
+    return builder.cast("inttoptr", builder.bitcast(vector, integers), Type.vector(element, length));
+  return builder.bitcast(vector, Type.vector(element, length));
+}

@@ -1,0 +1,244 @@
+/** Widens loads and stores, each by the cheapest means that its address allows. */
+import { type Block, type Instruction, poisonOf, Type, types, type Value, zeroOf } from "../../../llvm/index.ts";
+import { isPlain } from "../../analysis/memory-spaces.ts";
+import { choose, either } from "../control.ts";
+import { StrideGuesser } from "../shapes/addresses.ts";
+import { isUniform } from "../shapes/shape.ts";
+import { copyWith, runPerLane } from "../widen/per-lane.ts";
+import { baseOf, fullMask, type Lanes, type Mask, range, spread } from "../widen/warp.ts";
+import type { Widening } from "../widen/widening.ts";
+import { accessedType, type AccessGroup, elementBytes, findAccessGroups } from "./access-groups.ts";
+import { Butterfly } from "./butterfly.ts";
+import { hasLinearAddress, linearAddressOf } from "./linear-addresses.ts";
+import { prefetchAfterRun } from "./prefetch.ts";
+import { Runs } from "./runs.ts";
+import { Scattered } from "./scattered.ts";
+import { widenGroup } from "./widen-groups.ts";
+
+/** How far a loop over all lanes is unrolled. */
+const laneCopies = 8;
+
+export class MemoryWidener {
+  private readonly guesser: StrideGuesser;
+  private readonly groups = new Map<Block, Map<Instruction, AccessGroup>>();
+
+  constructor(private readonly widening: Widening) {
+    this.guesser = new StrideGuesser(widening.shapes);
+  }
+
+  widen(access: Instruction, mask: Mask): void {
+    const { widening } = this;
+    const { builder } = widening.warp;
+    const group = this.groupOf(access);
+    if (group && widenGroup(widening, group, access, mask)) return;
+    // A vector access cannot be volatile, so fences keep it in its place.
+    if (!isPlain(access)) builder.fence("acq_rel", true);
+    if (access.opcode === "load") widening.define(access, this.load(access, mask));
+    else this.store(access, mask);
+    if (!isPlain(access)) builder.fence("acq_rel", true);
+  }
+
+  private groupOf(access: Instruction): AccessGroup | undefined {
+    const { block } = access;
+    if (!this.groups.has(block)) this.groups.set(block, findAccessGroups(this.widening, block));
+    return this.groups.get(block)!.get(access);
+  }
+
+  private runsFor(access: Instruction): Runs {
+    const bytes = this.widening.warp.builder.module.storeSizeOf(accessedType(access));
+    return new Runs(
+      this.widening.warp,
+      this.widening.spaceOf(access.address),
+      Math.min(access.alignment, bytes & -bytes),
+    );
+  }
+
+  /** The element's size, if a row of such accesses can be one vector access. */
+  private runBytes(access: Instruction, mask: Mask): bigint | undefined {
+    const bytes = elementBytes(this.widening.warp.builder.module, accessedType(access));
+    const fits = bytes && access.ordering === "none" && (!mask.vector || this.runsFor(access).canMask(bytes));
+    return fits ? BigInt(bytes) : undefined;
+  }
+
+  private strideOf(access: Instruction): bigint | undefined {
+    return hasLinearAddress(this.widening, access) ? this.widening.lanesOf(access.address).stride : undefined;
+  }
+
+  private load(load: Instruction, mask: Mask): Lanes {
+    const { widening } = this;
+    const { warp } = widening;
+    const stride = this.strideOf(load);
+    if (stride === 0n) return this.loadFlat(load, widening.lanesOf(load.address).bases!, mask);
+    const bytes = this.runBytes(load, mask);
+    if (bytes && (stride === bytes || stride === -bytes))
+      return spread(this.loadRuns(load, linearAddressOf(widening, load, mask), mask));
+    if (bytes && stride && !mask.vector && warp.level !== "avx512") return spread(this.loadStrided(load));
+    const scattered = new Scattered(widening, load.address);
+    const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
+    if (butterfly) return spread(butterfly.load(load, this.runsFor(load), mask));
+    const gather = (): Value => this.gather(load, scattered, mask);
+    const guess = this.guesser.of(load.address);
+    if (guess === undefined || (guess !== 0n && guess !== bytes) || guess % BigInt(scattered.scale) !== 0n)
+      return spread(gather());
+    const { holds, bases } = this.testStride(scattered, guess, mask);
+    const quick = (): Value => {
+      return guess === 0n
+        ? warp.vectorOf(this.loadFlat(load, bases, mask))
+        : this.loadRuns(load, { bases, stride: guess }, mask);
+    };
+    return spread(either(warp.builder, holds, quick, gather));
+  }
+
+  private loadFlat(load: Instruction, addresses: readonly Value[], mask: Mask): Lanes {
+    const safe = (address: Value, row: number): Value => {
+      return addresses.length === 1 ? address : this.runsFor(load).rowAddress(address, mask, row, false);
+    };
+    return {
+      stride: 0n,
+      bases: addresses.map((address, row) => copyWith(this.widening.warp, load, [safe(address, row)])),
+    };
+  }
+
+  /** Where a row's run starts, and how to turn a row of lanes into its order or back. */
+  private runOf(
+    access: Instruction,
+    address: Lanes,
+    mask: Mask,
+    row: number,
+  ): { at: Value; flags?: Value; order(row: Value): Value } {
+    const { warp } = this.widening;
+    const { builder, columns } = warp;
+    const descends = address.stride < 0n;
+    const order = (lanes: Value): Value =>
+      descends ? builder.shuffle(lanes, undefined, range(columns).reverse()) : lanes;
+    const start = builder.offset(baseOf(address, row), descends ? address.stride * BigInt(columns - 1) : 0);
+    return {
+      at: this.runsFor(access).rowAddress(start, mask, row),
+      flags: mask.vector && order(warp.rowOf(mask.vector, row)),
+      order,
+    };
+  }
+
+  private loadRuns(load: Instruction, address: Lanes, mask: Mask): Value {
+    const { warp } = this.widening;
+    return warp.concatenate(
+      range(warp.rows).map((row) => {
+        const { at, flags, order } = this.runOf(load, address, mask, row);
+        if (!mask.vector) prefetchAfterRun(this.widening, load, at, Number(address.stride) * warp.columns);
+        return order(this.runsFor(load).load(load.type, warp.columns, at, flags));
+      }),
+    );
+  }
+
+  /** On AVX2, loads at known offsets beat a gather. */
+  private loadStrided(load: Instruction): Value {
+    const { warp } = this.widening;
+    const { builder, columns } = warp;
+    const address = linearAddressOf(this.widening, load, fullMask);
+    const length = Math.min(columns, warp.registerLanes);
+    const loadLane = (lane: number): Value => {
+      return copyWith(warp, load, [
+        builder.offset(baseOf(address, Math.floor(lane / columns)), address.stride * BigInt(lane % columns)),
+      ]);
+    };
+    return warp.concatenate(
+      range(warp.width / length).map((piece) => {
+        const empty = poisonOf(Type.vector(load.type, length));
+        return range(length).reduce(
+          (vector, index) => builder.insertElement(vector, loadLane(piece * length + index), index),
+          empty,
+        );
+      }),
+    );
+  }
+
+  private gather(load: Instruction, scattered: Scattered, mask: Mask): Value {
+    const { warp } = this.widening;
+    if ((elementBytes(warp.builder.module, load.type) ?? 0) < 4 || load.ordering !== "none") {
+      const address = scattered.reader();
+      return runPerLane(warp, mask, load.type, (lane) => copyWith(warp, load, [address(lane)]), laneCopies)!;
+    }
+    const [type, pointers] = [warp.wide(load.type), scattered.pointers()];
+    const flags = warp.toFlags(warp.maskVector(mask));
+    return warp.builder.intrinsic(
+      "llvm.masked.gather",
+      [type, pointers.type],
+      [pointers, load.alignment, flags, zeroOf(type)],
+    );
+  }
+
+  private store(store: Instruction, mask: Mask): void {
+    const { widening } = this;
+    const { warp } = widening;
+    if (isUniform(widening.shapes.of(store.address))) {
+      copyWith(warp, store, [this.lastActive(store.operand(0), mask), widening.lanesOf(store.address).bases![0]]);
+      return;
+    }
+    const [stride, bytes] = [this.strideOf(store), this.runBytes(store, mask)];
+    if (bytes && (stride === bytes || stride === -bytes))
+      return this.storeRuns(store, linearAddressOf(widening, store, mask), mask);
+    const scattered = new Scattered(widening, store.address);
+    const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
+    if (butterfly) return butterfly.store(store, this.runsFor(store), mask);
+    const scatter = (): void => this.scatter(store, scattered, mask);
+    if (!bytes || this.guesser.of(store.address) !== bytes || bytes % BigInt(scattered.scale) !== 0n) return scatter();
+    const { holds, bases } = this.testStride(scattered, bytes, mask);
+    const body = (): void => this.storeRuns(store, { bases, stride: bytes }, mask);
+    choose(warp.builder, [{ test: () => holds, body, isUsual: true }], scatter);
+  }
+
+  /** Of lanes that store to one place the last wins, as it would in scalar mode. */
+  private lastActive(value: Value, mask: Mask): Value {
+    const { warp, shapes } = this.widening;
+    const { builder } = warp;
+    if (isUniform(shapes.of(value))) return this.widening.lanesOf(value).bases![0];
+    const bits = builder.resize(warp.toBits(warp.maskVector(mask)), types.i64);
+    return this.widening.readerOf(value)(
+      builder.binary("xor", builder.intrinsic("llvm.ctlz", [types.i64], [bits, 1]), 63),
+    );
+  }
+
+  private storeRuns(store: Instruction, address: Lanes, mask: Mask): void {
+    const { warp } = this.widening;
+    const values = this.widening.vectorOf(store.operand(0));
+    for (const row of range(warp.rows)) {
+      const { at, flags, order } = this.runOf(store, address, mask, row);
+      this.runsFor(store).store(order(warp.rowOf(values, row)), at, flags);
+    }
+  }
+
+  private scatter(store: Instruction, scattered: Scattered, mask: Mask): void {
+    const { warp } = this.widening;
+    const [value, address] = [this.widening.readerOf(store.operand(0)), scattered.reader()];
+    warp.forEachLane(mask, (lane) => copyWith(warp, store, [value(lane), address(lane)]), laneCopies);
+  }
+
+  /** Tests whether the active lanes of each row lie `stride` bytes apart. */
+  private testStride(scattered: Scattered, stride: bigint, mask: Mask): { holds: Value; bases: Value[] } {
+    const { widening } = this;
+    const { warp } = widening;
+    const { builder } = warp;
+    const { indexType } = scattered;
+    const indices = scattered.indices();
+    const step = stride / BigInt(scattered.scale);
+    const read = mask.vector && scattered.indexReader();
+    const rows = range(warp.rows).map((row) => {
+      const column = builder.resize(warp.firstActive(mask, row), types.i64);
+      const lane = builder.add(column, row * warp.columns);
+      const index = read ? read(lane) : builder.extractElement(indices, lane);
+      return {
+        firstIndex: builder.sub(index, builder.mul(builder.resize(column, indexType), step)),
+        base: builder.offset(scattered.at(index), builder.mul(column, -stride)),
+      };
+    });
+    const expected = warp.vectorOf({ bases: rows.map((row) => row.firstIndex), stride: step });
+    const strays = warp.narrow(mask, warp.fromFlags(builder.icmp("ne", indices, expected)));
+    const span = step * BigInt(warp.columns - 1);
+    const holds = rows
+      .map(({ firstIndex }) =>
+        builder.icmp(scattered.signed ? "sle" : "ule", firstIndex, builder.add(firstIndex, span)),
+      )
+      .reduce((all, doesNotWrap) => builder.and(all, doesNotWrap), builder.not(warp.any(strays.vector!)));
+    return { holds, bases: rows.map((row) => row.base) };
+  }
+}

@@ -1,0 +1,153 @@
+/** What the vectoriser needs to know of a kernel, or why it must leave it to scalar mode. */
+import { addressSpaces, type Block, type Func, Instruction, type IrModule, type Value } from "../../../llvm/index.ts";
+import { CallGraph } from "../../analysis/call-graph.ts";
+import { Flow, type FlowNode, type Scope } from "../../analysis/flow.ts";
+import { isAccess, needsLockstep } from "../../analysis/memory-spaces.ts";
+import { PollingFinder } from "../../analysis/polling.ts";
+import type { CpuKernel } from "../../job.ts";
+import { idOf, isBarrier, isWarpOperation, primitiveOf } from "../../primitives.ts";
+
+export interface Traits {
+  readonly size: number;
+  /** It can tell which threads share a warp. */
+  readonly seesWarps: boolean;
+  readonly usesRows: boolean;
+  readonly usesShared: boolean;
+  readonly hasBarriers: boolean;
+  readonly hasLoops: boolean;
+  readonly polls: boolean;
+  readonly pollingLoops: readonly Scope[];
+  /** Grid-stride loops. Warps take turns at their iterations, which walks memory in order. */
+  readonly stridingLoops: readonly Scope[];
+}
+
+const limits = { instructions: 40_000, nesting: 1000, privateBytes: 12 << 10 };
+/** Thousands of threads take turns in a grid-stride loop, and all their arrays should stay in cache. */
+const mostPrivateBytesInTurn = 256;
+
+export class TraitFinder {
+  private readonly calls: CallGraph;
+  private readonly polling: PollingFinder;
+  /** Functions that vector code cannot simply call for each lane. */
+  private readonly threadBound: Set<Func>;
+
+  constructor(
+    private readonly module: IrModule,
+    kernels: readonly CpuKernel[],
+  ) {
+    this.calls = new CallGraph(
+      module,
+      kernels.map((kernel) => kernel.func),
+    );
+    this.polling = new PollingFinder(this.calls, true);
+    this.threadBound = this.calls.functionsThatRun((at) => isThreadBound(at) || this.startsPolling(at));
+  }
+
+  /** A string says why the kernel cannot be vectorised. */
+  find(kernel: Func): Traits | string {
+    const flow = new Flow(kernel);
+    const instructions = flow.order.flatMap((block) => block.instructions);
+    const pollingLoops = this.polling.find(flow);
+    const primitives = new Set(instructions.map(primitiveOf));
+    const usesRows = primitives.has("thread_id_y") || primitives.has("thread_id_z");
+    if (pollingLoops.some(({ loop, takesLock }) => takesLock && (usesRows || !isForOneColumn(flow, loop.header)))) {
+      return "it spins on a lock, which a lane of the same warp may hold";
+    }
+    const privateBytes = this.countPrivateBytes(flow, instructions);
+    const refusal = this.findRefusal(flow, instructions, privateBytes);
+    if (refusal) return refusal;
+    const polls = pollingLoops.length > 0 || primitives.has("sleep");
+    return {
+      size: instructions.length,
+      seesWarps:
+        [...primitives].some(isWarpOperation) ||
+        primitives.has("lane_id") ||
+        instructions.some((at) => needsLockstep(at, true)),
+      usesRows,
+      usesShared: instructions.some(namesSharedMemory) || primitives.has("barrier_count"),
+      hasBarriers: [...primitives].some(isBarrier),
+      hasLoops: flow.loops.length > 0,
+      polls,
+      pollingLoops: pollingLoops.map(({ loop }) => loop),
+      stridingLoops: polls || privateBytes > mostPrivateBytesInTurn ? [] : flow.loops.filter(stridesOverGrid),
+    };
+  }
+
+  private startsPolling(instruction: Instruction): boolean {
+    const func = instruction.block.parent;
+    return (
+      instruction === func.entry.first && this.polling.mayPoll(func) && this.polling.find(new Flow(func)).length > 0
+    );
+  }
+
+  /** Infinite if it is not fixed. */
+  private countPrivateBytes(flow: Flow, instructions: readonly Instruction[]): number {
+    return instructions
+      .filter(({ opcode }) => opcode === "alloca")
+      .reduce((sum, alloca) => {
+        const count = alloca.block === flow.root.header ? alloca.operand(0).integer : undefined;
+        return count === undefined ? Infinity : sum + Number(count) * this.module.sizeOf(alloca.allocatedType);
+      }, 0);
+  }
+
+  private findRefusal(flow: Flow, instructions: readonly Instruction[], privateBytes: number): string | undefined {
+    if (instructions.length > limits.instructions) return `it has over ${limits.instructions} instructions`;
+    if (!flow.isReducible || flow.loops.some((loop) => loop.latches.length > 1))
+      return "its control flow has a cycle that is not a loop";
+    if (depthOf(flow.root) > limits.nesting) return `its branches nest over ${limits.nesting} deep`;
+    if (privateBytes === Infinity) return "it allocates stack memory of a varying size";
+    if (privateBytes > limits.privateBytes) return `each thread has over ${limits.privateBytes} bytes of arrays`;
+    const bound = instructions.flatMap((at) => this.calls.targetsOf(at)).find((callee) => this.threadBound.has(callee));
+    return bound && `it calls ${bound.name}, which cannot be inlined and depends on its thread or block`;
+  }
+}
+
+function namesSharedMemory(instruction: Instruction): boolean {
+  return instruction.operands.some(
+    (operand) => operand.kind === "variable" && operand.type.addressSpace === addressSpaces.shared,
+  );
+}
+
+function isThreadBound(instruction: Instruction): boolean {
+  const primitive = primitiveOf(instruction);
+  if (!primitive) return namesSharedMemory(instruction);
+  return (
+    idOf(primitive) !== undefined ||
+    isWarpOperation(primitive) ||
+    isBarrier(primitive) ||
+    ["lane_id", "sleep"].includes(primitive)
+  );
+}
+
+/** Whether a block lies under a test such as `threadIdx.x == 0`. */
+function isForOneColumn(flow: Flow, block: Block): boolean {
+  return flow.order.some(({ terminator: { condition, successors } }) => {
+    if (!(condition instanceof Instruction) || condition.opcode !== "icmp" || condition.intPredicate !== "eq")
+      return false;
+    const [index, constant] = condition.operands;
+    const picksColumn = index instanceof Instruction && primitiveOf(index) === "thread_id_x" && constant.isConstant;
+    return picksColumn && flow.predecessors(successors[0]).length === 1 && flow.dominates(successors[0], block);
+  });
+}
+
+function depthOf(scope: Scope): number {
+  const depths = new Map<FlowNode | undefined, number>();
+  for (const node of scope.nodes)
+    depths.set(node, (depths.get(node.dominator) ?? 0) + (node.loop ? depthOf(node.loop) : 1));
+  return Math.max(...depths.values());
+}
+
+/** Whether a loop walks memory in steps that grow with the grid, and has no barrier to pace it. */
+function stridesOverGrid(loop: Scope): boolean {
+  const instructions = [...loop.blocks].flatMap((block) => block.instructions);
+  if (!instructions.some(isAccess) || instructions.some((at) => isBarrier(primitiveOf(at)))) return false;
+  return loop.header.phis.some((phi) => {
+    const inputs = new Set<Value>([phi.incoming.find(({ block }) => block === loop.latches[0])!.value]);
+    for (const input of inputs) {
+      if (!(input instanceof Instruction) || input.opcode === "phi" || isAccess(input)) continue;
+      if (primitiveOf(input) === "grid_dim_x") return true;
+      for (const operand of input.operands) inputs.add(operand);
+    }
+    return false;
+  });
+}

@@ -1,0 +1,70 @@
+/** A block's shape is unknown until launch, so a kernel is compiled for a few ways to cut blocks into warps. */
+import { type Builder, constInt, types, type Value } from "../../../llvm/index.ts";
+import type { Traits } from "./traits.ts";
+
+export interface Layout {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+export interface Variant extends Layout {
+  /**
+   * "tiles" needs a block that its warps tile exactly. "ragged" masks the last warp of each row.
+   * "linear" lets warps run on across rows as real ones do, and works out each lane's thread index.
+   */
+  readonly fit: "tiles" | "ragged" | "linear";
+}
+
+/** Loops over threads, with no vectors. */
+export const threadLoops: Variant = { columns: 1, rows: 1, fit: "tiles" };
+
+const maxBlockSize = 1024;
+/** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
+const narrowest = 8;
+/** Above this many instructions, blocks that are 8 wide are not worth the build time of a variant of their own. */
+const smallKernel = 200;
+
+export function describe({ columns, rows, fit }: Variant): string {
+  return fit === "tiles" ? `${columns}x${rows}` : `${columns}_${fit}`;
+}
+
+/** In order of preference. `width` is the number of lanes that suits the kernel best. */
+export function variantsFor(traits: Traits, width: number): Variant[] {
+  if (width === 1) return [threadLoops];
+  const tiles = (columns: number, rows = 1): Variant => ({ columns, rows, fit: "tiles" });
+  if (traits.seesWarps) {
+    const anyShape: Variant = { columns: width, rows: 1, fit: traits.usesRows ? "linear" : "ragged" };
+    return traits.usesRows ? [tiles(width), tiles(16, width / 16), anyShape] : [tiles(width), anyShape];
+  }
+  const anyShape: Variant = { columns: narrowest, rows: 1, fit: "ragged" };
+  if (!traits.usesRows || width === narrowest) return [tiles(width), anyShape];
+  // Rows side by side share the loads that depend only on x, and hide the latency of a loop's sums.
+  const usual = tiles(16, traits.hasLoops || traits.hasBarriers ? width / 16 : 1);
+  return traits.size > smallKernel ? [usual, anyShape] : [usual, tiles(narrowest), anyShape];
+}
+
+/** How many warps of one block a variant can keep in flight. Ragged rows may leave half of the lanes empty. */
+export function maxWarpsPerBlock({ columns, rows, fit }: Variant): number {
+  return ((fit === "ragged" ? 2 : 1) * maxBlockSize) / (columns * rows);
+}
+
+export function countWarps(builder: Builder, { columns, rows, fit }: Variant, [x, y, z]: readonly Value[]): Value {
+  const roundUp = (threads: Value, each: number): Value => builder.binary("udiv", builder.add(threads, each - 1), each);
+  if (fit === "ragged") return builder.mul(roundUp(x, columns), builder.mul(y, z));
+  return roundUp(builder.mul(x, builder.mul(y, z)), columns * rows);
+}
+
+/** Whether a variant can run blocks of this shape. */
+export function testFit(builder: Builder, variant: Variant, traits: Traits, blockDim: readonly Value[]): Value {
+  const [x, y, z] = blockDim;
+  const divides = (size: Value, by: number): Value => builder.icmp("eq", builder.and(size, by - 1), 0);
+  if (variant.fit === "linear") return constInt(types.i1, 1);
+  // A real warp is a run of consecutive threads, so it spans rows only if it takes them whole.
+  if (variant.fit === "tiles") {
+    const fitsColumns =
+      traits.seesWarps && variant.rows > 1 ? builder.icmp("eq", x, variant.columns) : divides(x, variant.columns);
+    return builder.and(fitsColumns, divides(y, variant.rows));
+  }
+  if (traits.seesWarps) return builder.or(builder.icmp("eq", builder.mul(y, z), 1), divides(x, variant.columns));
+  return builder.icmp("ule", countWarps(builder, variant, blockDim), maxWarpsPerBlock(variant));
+}

@@ -1,0 +1,133 @@
+/** Takes addresses apart, to see which lie side by side and how a gather can index them. */
+import { Instruction, type Value } from "../../../llvm/index.ts";
+import { isByteOffset } from "../flatten.ts";
+import type { Shapes } from "./infer-shapes.ts";
+import { varying } from "./shape.ts";
+
+/** `index`, extended to 64 bits, times `scale`. */
+export interface Term {
+  readonly index: Value;
+  readonly signed: boolean;
+  readonly scale: bigint;
+}
+
+/** The address is base + terms + offset. */
+export interface AddressSum {
+  readonly base: Value;
+  readonly terms: readonly Term[];
+  readonly offset: bigint;
+}
+
+const maxTerms = 8;
+
+export function splitAddress(address: Value): AddressSum {
+  const terms: Term[] = [];
+  let offset = 0n;
+  /** An operation on a narrower value can be opened only if it does not wrap. */
+  const add = (index: Value, scale: bigint, signed: boolean): void => {
+    const constant = index.integer;
+    const bits = index.type.bits;
+    if (constant !== undefined) {
+      offset += scale * (signed ? constant : BigInt.asUintN(bits, constant));
+      return;
+    }
+    if (index instanceof Instruction && terms.length < maxTerms) {
+      const { opcode, operands } = index;
+      const right = operands[1]?.integer;
+      if (bits === 64 && (opcode === "sext" || opcode === "zext"))
+        return add(operands[0], scale, opcode === "sext" || index.isNonNegative);
+      const isSum =
+        opcode === "or"
+          ? index.isDisjoint
+          : opcode === "add" && (bits === 64 || (signed ? index.noSignedWrap : index.noUnsignedWrap));
+      if (isSum && (bits === 64 || right !== undefined))
+        return operands.forEach((operand) => add(operand, scale, signed));
+      if (bits === 64 && right !== undefined && opcode === "mul") return add(operands[0], scale * right, true);
+      if (bits === 64 && right !== undefined && opcode === "shl") return add(operands[0], scale << right, true);
+    }
+    terms.push({ index, signed, scale });
+  };
+  let base = address;
+  while (base instanceof Instruction && base.opcode === "getelementptr" && isByteOffset(base)) {
+    add(base.operand(1), 1n, true);
+    base = base.operand(0);
+  }
+  return { base, terms, offset: BigInt.asIntN(64, offset) };
+}
+
+/** Equal for addresses that differ only by a constant. */
+export function keyOf({ base, terms }: AddressSum): string {
+  return [base.ref, ...terms.map(({ index, signed, scale }) => `${index.ref} ${signed} ${scale}`).sort()].join();
+}
+
+/**
+ * The stride that a varying index has in most warps, as when it is clamped at an edge, wraps at a
+ * row's end or picks a partner far away. It is worth a test before falling back on a gather.
+ */
+export class StrideGuesser {
+  private readonly guesses = new Map<Value, bigint | undefined>();
+
+  constructor(private readonly shapes: Shapes) {}
+
+  of(value: Value): bigint | undefined {
+    const shape = this.shapes.of(value);
+    if (shape !== varying) return shape.stride;
+    if (!this.guesses.has(value)) {
+      this.guesses.set(value, 0n); // What a loop adds to its own phi is taken to be the same in each lane.
+      this.guesses.set(value, value instanceof Instruction ? this.guess(value) : undefined);
+    }
+    return this.guesses.get(value);
+  }
+
+  private guess(instruction: Instruction): bigint | undefined {
+    const { opcode } = instruction;
+    const operands = opcode === "select" ? instruction.operands.slice(1) : instruction.operands;
+    const strides = operands.map((operand) => this.of(operand));
+    if (strides.includes(undefined) || opcode === "atomicrmw" || opcode === "cmpxchg") return undefined;
+    const moving = [...new Set(strides)].filter((stride) => stride !== 0n);
+    if (moving.length === 0) return 0n;
+    const [a, b] = strides as bigint[];
+    const constant = operands[1]?.integer;
+    switch (opcode) {
+      case "add":
+      case "getelementptr":
+        return a + b;
+      case "sub":
+        return a - b;
+      case "mul":
+        return constant === undefined ? undefined : a * constant;
+      case "shl":
+        return constant === undefined ? undefined : a << constant;
+      case "udiv":
+      case "sdiv":
+        return b === 0n && (constant ?? 64n) >= 32n * a ? 0n : undefined;
+      case "lshr":
+      case "ashr":
+        if (constant !== undefined && a % (1n << constant) === 0n) return a >> constant;
+        return b === 0n && 1n << (constant ?? 6n) >= 32n * a ? 0n : undefined;
+      case "and":
+        return constant !== undefined && (constant & a) === 0n ? 0n : this.passThrough(moving, constant);
+      case "urem":
+      case "srem":
+        return this.passThrough(moving, constant);
+      case "call":
+        return /^llvm\.[su](min|max)$/.test(instruction.callee?.intrinsic ?? "") ? this.passThrough(moving) : undefined;
+      case "or":
+      case "xor":
+      case "select":
+      case "phi":
+      case "sext":
+      case "zext":
+      case "trunc":
+      case "freeze":
+        return this.passThrough(moving);
+      default:
+        return undefined;
+    }
+  }
+
+  /** A small period breaks the run in every warp. */
+  private passThrough(moving: (bigint | undefined)[], period?: bigint): bigint | undefined {
+    return moving.length === 1 && (period === undefined || period < 0n || period >= 31n) ? moving[0] : undefined;
+  }
+}

@@ -1,0 +1,203 @@
+/**
+ * Keeps a worker's atomic sums into a global array in a private tally, and adds that to the array
+ * once for each chunk of blocks. Cores then stop fighting over the bins of a histogram. Nothing can
+ * tell, as long as the kernel never synchronises through memory and no other pointer reaches the array.
+ */
+import {
+  addressSpaces,
+  type AtomicOperation,
+  Builder,
+  constInt,
+  type Instruction,
+  splitBlockAt,
+  Type,
+  types,
+  type Value,
+  zeroOf,
+} from "../../../llvm/index.ts";
+import { callService } from "../../abi.ts";
+import { isAccess, isOwned, isPlain, originsOf, spaceOf } from "../../analysis/memory-spaces.ts";
+import { idOf, isBarrier, isWarpOperation, primitiveOf } from "../../primitives.ts";
+import { countUp, when } from "../control.ts";
+import type { Shapes } from "../shapes/infer-shapes.ts";
+import { isPure } from "../shapes/shape-rules.ts";
+import { isUniform } from "../shapes/shape.ts";
+import type { ThreadFunction } from "./thread-function.ts";
+
+export interface Tally {
+  /** The kernel parameter that points at the array. */
+  readonly param: number;
+  readonly type: Type;
+  readonly operation: AtomicOperation;
+}
+
+export interface TallyPlan {
+  readonly tallies: readonly Tally[];
+  /** The parameters through which the kernel accesses memory. */
+  readonly pointers: readonly number[];
+}
+
+/** A tally covers at most this much of the start of its array, so that it stays in a core's own cache. */
+const maxTallyBytes = 256 << 10;
+const maxTallies = 4;
+/** Clearing and reading back this much for each thread costs about a cycle. */
+const bytesPerThread = 16;
+/** A zero changes nothing under these. */
+const tallied: readonly AtomicOperation[] = ["add", "fadd", "or", "xor", "umax"];
+
+function baseOfChain(address: Value): Value {
+  return address.opcode === "getelementptr" ? baseOfChain(address.operand(0)) : address;
+}
+
+/** Whether an instruction could let another thread rely on an earlier atomic having happened. */
+function synchronises(instruction: Instruction, { spaces }: ThreadFunction): boolean {
+  const { opcode } = instruction;
+  if (opcode === "fence") return instruction.syncScope !== "singlethread";
+  if (opcode === "call") {
+    const primitive = primitiveOf(instruction);
+    return (
+      !isPure(instruction) &&
+      !idOf(primitive) &&
+      !isBarrier(primitive) &&
+      !isWarpOperation(primitive) &&
+      primitive !== "turn"
+    );
+  }
+  if (!isAccess(instruction) || isOwned(spaceOf(instruction.address, spaces))) return false;
+  return opcode === "atomicrmw" ? instruction.isUsed || instruction.ordering !== "monotonic" : !isPlain(instruction);
+}
+
+export function planTallies(thread: ThreadFunction, shapes: Shapes): TallyPlan | undefined {
+  const instructions = thread.func.instructions;
+  if (!instructions.some(({ opcode }) => opcode === "atomicrmw") || instructions.some((at) => synchronises(at, thread)))
+    return undefined;
+  const params = thread.func.params;
+  const accessesByParam = new Map<number, Instruction[]>();
+  for (const access of instructions.filter(isAccess)) {
+    for (const origin of originsOf(access.address)) {
+      if (
+        thread.spaces.has(origin) ||
+        (origin.kind === "variable" && origin.type.addressSpace === addressSpaces.constant)
+      )
+        continue;
+      const param = params.indexOf(origin);
+      if (param < 0) return undefined;
+      accessesByParam.set(param, [...(accessesByParam.get(param) ?? []), access]);
+    }
+  }
+  const tallies = [...accessesByParam].flatMap(([param, accesses]): Tally[] => {
+    const { type } = accesses[0];
+    const operation = accesses[0].opcode === "atomicrmw" ? accesses[0].atomicOperation : "xchg";
+    const isAlike = (at: Instruction): boolean =>
+      at.opcode === "atomicrmw" &&
+      at.atomicOperation === operation &&
+      at.type === type &&
+      baseOfChain(at.address) === params[param];
+    const isWorthIt = accesses.some(
+      (access) => !isUniform(shapes.of(access.address)) || isRunByEveryWarp(access, shapes),
+    );
+    return tallied.includes(operation) && type.bits >= 32 && accesses.every(isAlike) && isWorthIt
+      ? [{ param, type, operation }]
+      : [];
+  });
+  return tallies.length > 0
+    ? { tallies: tallies.slice(0, maxTallies), pointers: [...accessesByParam.keys()] }
+    : undefined;
+}
+
+/** One atomic for each block is too rare to matter, and a kernel that ends so has barriers. */
+function isRunByEveryWarp(access: Instruction, shapes: Shapes): boolean {
+  return !shapes.flow.order.some(
+    (block) => block !== access.block && block.instructions.some((at) => isBarrier(primitiveOf(at))),
+  );
+}
+
+/** Sends each atomic to its tally if it falls inside. */
+export function divertToTallies({ func, params }: ThreadFunction, { tallies }: TallyPlan): void {
+  const builder = new Builder();
+  const atomics = func.instructions.filter(({ opcode }) => opcode === "atomicrmw");
+  tallies.forEach((tally, index) => {
+    const array = func.params[tally.param];
+    for (const atomic of atomics.filter((candidate) => baseOfChain(candidate.address) === array)) {
+      builder.before(atomic);
+      const offset = offsetInChain(builder, atomic.address);
+      const isInside = builder.icmp("ult", offset, params.tallyBytes);
+      const [head, inside] = [atomic.block, func.addBlock()];
+      const after = splitBlockAt(atomic.next!);
+      const outside = func.addBlock();
+      builder.atEnd(outside).insert(atomic.detach());
+      builder.jump(after);
+      builder.atEnd(inside);
+      const slot = builder.offset(builder.offset(params.tallies, index * maxTallyBytes), offset);
+      builder.atomicRmw(tally.operation, slot, atomic.operand(1), "monotonic");
+      builder.jump(after);
+      builder.atEnd(head).branch(isInside, inside, outside);
+    }
+  });
+}
+
+function offsetInChain(builder: Builder, address: Value): Value {
+  if (address.opcode !== "getelementptr") return constInt(types.i64, 0);
+  const [base, offset] = address.operands;
+  return base.opcode === "getelementptr" ? builder.add(offsetInChain(builder, base), offset) : offset;
+}
+
+/** A worker's tallies for one chunk of blocks. */
+export class OpenTallies {
+  readonly memory: Value;
+  /** Zero if the launch's pointers rule them out. */
+  readonly bytes: Value;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly plan: TallyPlan,
+    private readonly args: readonly Value[],
+    threads: Value,
+  ) {
+    const func = builder.block.parent;
+    this.memory = new Builder()
+      .before(func.entry.first!)
+      .alloca(Type.array(types.i8, plan.tallies.length * maxTallyBytes), 64);
+    const wanted = builder.and(
+      builder.intrinsic("llvm.umin", [types.i64], [builder.mul(threads, bytesPerThread), maxTallyBytes]),
+      -64,
+    );
+    const pairs = plan.tallies.flatMap(({ param }) =>
+      plan.pointers.filter((other) => other !== param).map((other) => [args[param], args[other]]),
+    );
+    this.bytes = pairs.reduce((bytes, pair) => {
+      return builder.select(builder.icmp("ne", callService(builder, "areSeparate", types.i32, pair), 0), bytes, 0);
+    }, wanted);
+    plan.tallies.forEach((_, index) =>
+      builder.memset(builder.offset(this.memory, index * maxTallyBytes), 0, this.bytes, 64),
+    );
+  }
+
+  /** Adds what is not zero to the arrays, skipping empty cache lines at once. */
+  flush(): void {
+    const { builder } = this;
+    const line = Type.int(512);
+    when(builder, builder.icmp("ne", this.bytes, 0), () =>
+      this.plan.tallies.forEach(({ param, type, operation }, index) => {
+        const tally = builder.offset(this.memory, index * maxTallyBytes);
+        const holdsAny = (probe: Type, offset: Value): Value =>
+          builder.icmp("ne", builder.load(probe, builder.offset(tally, offset), 4), zeroOf(probe));
+        countUp(builder, types.i64, this.bytes, 64, (start) =>
+          when(builder, holdsAny(line, start), () => {
+            countUp(builder, types.i64, 64, type.bits / 8, (step) => {
+              const offset = builder.add(start, step);
+              when(builder, holdsAny(Type.int(type.bits), offset), () => {
+                builder.atomicRmw(
+                  operation,
+                  builder.offset(this.args[param], offset),
+                  builder.load(type, builder.offset(tally, offset)),
+                  "monotonic",
+                );
+              });
+            });
+          }),
+        );
+      }),
+    );
+  }
+}

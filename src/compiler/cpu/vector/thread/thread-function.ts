@@ -1,0 +1,197 @@
+/**
+ * Copies a kernel for one variant. The copy still runs one thread, but takes its ids and its
+ * memory as parameters, and pauses wherever other warps should get their turn.
+ */
+import {
+  type Block,
+  Builder,
+  copyBlocks,
+  type Func,
+  Instruction,
+  IrModule,
+  renamePredecessor,
+  Type,
+  types,
+  type Value,
+} from "../../../llvm/index.ts";
+import type { Scope } from "../../analysis/flow.ts";
+import type { Space } from "../../analysis/memory-spaces.ts";
+import { type CpuJob, type CpuKernel, targetFunction } from "../../job.ts";
+import { callPrimitive, idOf, type IdKind, primitiveOf } from "../../primitives.ts";
+import { sharedVariables } from "../../shared-layout.ts";
+import type { Traits } from "../plan/traits.ts";
+import type { Variant } from "../plan/variants.ts";
+import { type Shape, trailingZeros, uniform } from "../shapes/shape.ts";
+import { placePrivateMemory } from "./private-memory.ts";
+import { readWarpParams, type WarpParams, warpParamTypes } from "./warp-params.ts";
+
+/** The primitives at which a warp stops. A turn waits for nothing: it only changes the order of work. */
+export const pauses = { barrier: "barrier", poll: "sleep", turn: "turn" } as const;
+
+export interface ThreadFunction {
+  readonly func: Func;
+  readonly traits: Traits;
+  readonly variant: Variant;
+  readonly params: WarpParams;
+  /** Where the kernel's own code starts, and the one block that returns. */
+  readonly body: Block;
+  readonly exit: Block;
+  readonly shapes: ReadonlyMap<Value, Shape>;
+  readonly spaces: ReadonlyMap<Value, Space>;
+  readonly privateBytes: number;
+  /** It is right only while a thread's global index in x is a positive `int`. */
+  readonly needsSmallGrid: boolean;
+}
+
+/** A counter for `barrier_count` lies this far before the block's shared memory. */
+export const counterBytes = 64;
+
+export function makeThreadFunction(
+  kernel: CpuKernel,
+  traits: Traits,
+  variant: Variant,
+  { level }: CpuJob,
+): ThreadFunction {
+  const module = IrModule.containing(kernel.func);
+  const func = module.addFunction(
+    "thread",
+    Type.function(types.void, [...kernel.func.valueType.params, ...warpParamTypes()]),
+  );
+  func.attributes().copyFrom(kernel.func.attributes()).remove("memory");
+  targetFunction(func, level);
+  const params = readWarpParams(func.params);
+  const builder = new Builder().atEnd(func.addBlock());
+  const lane = builder.add(builder.mul(params.row, variant.columns), params.column);
+  const { threadId, isPresent } = identify(builder, variant, params);
+
+  const copies = new Map<Value, Value>(kernel.func.params.map((param, index) => [param, func.params[index]]));
+  for (const variable of sharedVariables(module)) {
+    const offset = variable.isDeclaration ? kernel.shared.dynamicOffset : kernel.shared.offsets.get(variable);
+    if (offset !== undefined)
+      copies.set(variable, builder.pointerCast(builder.offset(params.shared, offset), variable.type));
+  }
+  copyBlocks(kernel.func.blocks, func, copies);
+  const exit = func.addBlock();
+  const body = copies.get(kernel.func.entry) as Block;
+  builder.before(isPresent ? builder.branch(isPresent, body, exit) : builder.jump(body));
+
+  const needsSmallGrid = variant.fit === "tiles" && variant.columns > 1 && divideUnsigned(func);
+  const ids = { thread_id: threadId, block_id: params.blockId, block_dim: params.blockDim, grid_dim: params.gridDim };
+  for (const instruction of func.instructions) rewrite(instruction, { ids, lane, exit, shared: params.shared });
+  new Builder().atEnd(exit).return();
+  const allocas = body.instructions.filter((instruction) => instruction.opcode === "alloca");
+  const privateBytes = placePrivateMemory(builder, allocas, params.private, lane, variant.columns * variant.rows);
+  for (const loop of traits.pollingLoops) pauseOnBackEdge(loop, copies, pauses.poll);
+  for (const loop of traits.stridingLoops) pauseOnBackEdge(loop, copies, pauses.turn);
+
+  const spaces = new Map<Value, Space>([
+    [params.shared, "shared"],
+    [params.private, "private"],
+    [params.tallies, "private"],
+  ]);
+  return {
+    func,
+    traits,
+    variant,
+    params,
+    body,
+    exit,
+    shapes: shapesOfParams(variant, params),
+    spaces,
+    privateBytes,
+    needsSmallGrid,
+  };
+}
+
+function identify(builder: Builder, { fit }: Variant, params: WarpParams): { threadId: Value[]; isPresent?: Value } {
+  const [sizeX, sizeY, sizeZ] = params.blockDim;
+  const x = builder.add(params.threadId[0], params.column);
+  if (fit !== "linear") {
+    const threadId = [x, builder.add(params.threadId[1], params.row), params.threadId[2]];
+    return { threadId, isPresent: fit === "ragged" ? builder.icmp("ult", x, sizeX) : undefined };
+  }
+  const line = builder.binary("sdiv", x, sizeX);
+  const z = builder.binary("sdiv", line, sizeY);
+  return {
+    threadId: [builder.binary("srem", x, sizeX), builder.sub(line, builder.mul(z, sizeY)), z],
+    isPresent: builder.icmp("ult", x, builder.mul(builder.mul(sizeX, sizeY), sizeZ)),
+  };
+}
+
+function shapesOfParams({ columns, rows, fit }: Variant, params: WarpParams): Map<Value, Shape> {
+  const multiple = { ...uniform, zeros: trailingZeros(BigInt(columns)) };
+  const shapes = new Map<Value, Shape>([
+    [params.column, { ...uniform, stride: 1n, zeros: 32 }],
+    [params.row, rows > 1 ? { ...uniform, perRow: true } : { ...uniform, zeros: 32 }],
+    [params.threadId[0], multiple],
+  ]);
+  return fit === "tiles" ? shapes.set(params.blockDim[0], multiple) : shapes;
+}
+
+interface Replacements {
+  readonly ids: Record<IdKind, readonly Value[]>;
+  readonly lane: Value;
+  readonly exit: Block;
+  readonly shared: Value;
+}
+
+function rewrite(instruction: Instruction, { ids, lane, exit, shared }: Replacements): void {
+  instruction.debugLocation = 0;
+  const primitive = primitiveOf(instruction);
+  const id = idOf(primitive);
+  if (id) return instruction.replaceWith(ids[id.kind][id.axis]);
+  if (primitive === "lane_id") return instruction.replaceWith(lane);
+  if (primitive === "barrier_count") return instruction.replaceWith(countAtBarrier(instruction, shared));
+  if (instruction.opcode === "ret") new Builder().before(instruction).jump(exit);
+  else if (!instruction.callee?.intrinsic?.startsWith("llvm.lifetime")) return;
+  instruction.erase();
+}
+
+/** The counter only ever grows, so it needs no thread to clear it. */
+function countAtBarrier(call: Instruction, shared: Value): Value {
+  const builder = new Builder().before(call);
+  const counter = builder.offset(shared, -counterBytes);
+  const before = builder.load(types.i32, counter);
+  callPrimitive(builder, pauses.barrier);
+  builder.atomicRmw("add", counter, builder.resize(call.args[0], types.i32), "monotonic");
+  callPrimitive(builder, pauses.barrier);
+  return builder.sub(builder.load(types.i32, counter), before);
+}
+
+function pauseOnBackEdge(loop: Scope, copies: ReadonlyMap<Value, Value>, pause: string): void {
+  const latch = copies.get(loop.latches[0]) as Block;
+  const header = copies.get(loop.header) as Block;
+  const block = latch.parent.addBlock();
+  const builder = new Builder().atEnd(block);
+  callPrimitive(builder, pause);
+  builder.jump(header);
+  latch.terminator.setSuccessor(latch.successors.indexOf(header), block);
+  renamePredecessor(header, latch, block);
+}
+
+/** A signed `index / 32` differs within a warp only if the index is negative, which a small grid rules out. */
+function divideUnsigned(func: Func): boolean {
+  const calls = (value: Value, primitive: string): boolean =>
+    value instanceof Instruction && primitiveOf(value) === primitive;
+  const has = (value: Value, test: (operand: Value) => boolean): boolean => value.operands.some(test);
+  const isBlockStart = (value: Value): boolean =>
+    value.opcode === "mul" &&
+    has(value, (factor) => calls(factor, "block_id_x")) &&
+    has(value, (factor) => calls(factor, "block_dim_x"));
+  const isGlobalIndex = (value: Value): boolean =>
+    value.opcode === "add" && has(value, isBlockStart) && has(value, (term) => calls(term, "thread_id_x"));
+  const divisions = func.instructions.filter((at) => {
+    return (
+      (at.opcode === "sdiv" || at.opcode === "srem") &&
+      (at.operand(1).integer ?? 0n) > 0n &&
+      isGlobalIndex(at.operand(0))
+    );
+  });
+  for (const division of divisions) {
+    const [index, divisor] = division.operands;
+    division.replaceWith(
+      new Builder().before(division).binary(division.opcode === "sdiv" ? "udiv" : "urem", index, divisor),
+    );
+  }
+  return divisions.length > 0;
+}

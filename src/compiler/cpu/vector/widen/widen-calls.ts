@@ -1,0 +1,74 @@
+/** Widens calls that have effects. Where a kernel has warp operations, its vector is exactly one warp. */
+import { constInt, type Instruction, Type, types, type Value, zeroOf } from "../../../llvm/index.ts";
+import { isShuffle, primitiveOf, type Shuffle, shuffleSource } from "../../primitives.ts";
+import { isUniform } from "../shapes/shape.ts";
+import { pauses } from "../thread/thread-function.ts";
+import { warpQueryOf } from "../thread/warp-queries.ts";
+import { copyWith, laneReader } from "./per-lane.ts";
+import { proofsOfLanes } from "./proofs.ts";
+import { type Lanes, type Mask, range, same, spread, type Warp } from "./warp.ts";
+import type { Widening } from "./widening.ts";
+
+const hints = new Set(["llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.prefetch", "llvm.sideeffect"]);
+const oncePerWarp = new Set(["barrier", "sleep", "clock", "wall_clock", "compute_unit"]);
+
+export function widenCall(widening: Widening, call: Instruction, mask: Mask): Lanes | undefined {
+  const { warp } = widening;
+  const { builder } = warp;
+  const primitive = primitiveOf(call);
+  const bitsOf = (lanes: Mask): Lanes => same(builder.resize(warp.toBits(warp.maskVector(lanes)), types.i64));
+  if (hints.has(call.callee?.intrinsic ?? "") || primitive === "warp_barrier") return undefined;
+  // Turns are for the caches' sake, and the few iterations that a warp ends with gain nothing by them.
+  if (primitive === pauses.turn && mask.vector) return undefined;
+  if (oncePerWarp.has(primitive ?? "") || primitive === pauses.turn) return same(copyWith(warp, call, []));
+  const query = warpQueryOf(call);
+  if (query === "first_column") return { stride: 0n, bases: widening.lanesOf(call.operand(0)).bases };
+  if (query) return same(proofsOfLanes(builder, widening.lanesOf(call.operand(0))).all ?? constInt(types.i1, 0));
+  if (primitive === "active_lanes") return bitsOf(mask);
+  if (primitive === "ballot") return bitsOf(warp.narrow(mask, widening.vectorOf(call.operand(1))));
+  if (isShuffle(primitive)) return widenShuffle(widening, primitive, call, mask);
+  return widening.replicate(call, mask);
+}
+
+function widenShuffle(widening: Widening, kind: Shuffle, call: Instruction, mask: Mask): Lanes {
+  const { warp } = widening;
+  const { builder } = warp;
+  const [, value, operand, width] = call.args;
+  const offered = widening.vectorOf(value);
+  const present = mask.vector ? warp.blend(mask.vector, offered, zeroOf(offered.type)) : offered;
+  if (isUniform(widening.shapes.of(call))) {
+    const source = builder.and(widening.lanesOf(operand).bases![0], warp.width - 1);
+    if (source.isConstant) return same(builder.extractElement(present, source));
+    return same(laneReader(warp, spread(present), types.i32)(builder.resize(source, types.i64)));
+  }
+  const lanes = warp.constants(types.i32, (lane) => lane);
+  const sources = builder.and(
+    shuffleSource(builder, kind, lanes, widening.vectorOf(operand), widening.vectorOf(width)),
+    warp.width - 1,
+  );
+  const fixed = sources.isConstant
+    ? range(warp.width, (lane) => Number(sources.element(lane)?.integer ?? 0))
+    : undefined;
+  return spread(fixed ? builder.shuffle(present, undefined, fixed) : permute(warp, present, sources));
+}
+
+/** Permutes each register by the sources' low bits, and picks among the results by the high ones. */
+function permute(warp: Warp, values: Value, sources: Value): Value {
+  const { builder, registerLanes } = warp;
+  const registers = range(warp.width / registerLanes);
+  return warp.concatenate(
+    registers.map((target) => {
+      const wanted = warp.slice(sources, target * registerLanes, registerLanes);
+      const from = (source: number): Value =>
+        warp.permuteRegister(warp.slice(values, source * registerLanes, registerLanes), wanted);
+      const bound = (source: number): Value =>
+        constInt(Type.vector(types.i32, registerLanes), source * registerLanes - 1);
+      return registers
+        .slice(1)
+        .reduce(
+          (lower, source) => builder.select(builder.icmp("sgt", wanted, bound(source)), from(source), lower),
+          from(0),
+        );
+    }),
+  );
+}

@@ -1,0 +1,67 @@
+/** Makes a warp's function from one thread's. It has the same parameters, which describe its first lane. */
+import { type Block, constInt, type Func, type Instruction, IrModule, types } from "../../../llvm/index.ts";
+import type { CpuLevel } from "../../options.ts";
+import { MemoryWidener } from "../memory/widen-memory.ts";
+import { Costs } from "../plan/costs.ts";
+import type { Shapes } from "../shapes/infer-shapes.ts";
+import { isPure } from "../shapes/shape-rules.ts";
+import type { ThreadFunction } from "../thread/thread-function.ts";
+import { LaneByLane } from "./lane-by-lane.ts";
+import { Linearizer } from "./linearize.ts";
+import { copyWith } from "./per-lane.ts";
+import { fullMask, type Lanes, type Mask, range, same, Warp } from "./warp.ts";
+import { widenArithmetic } from "./widen-arithmetic.ts";
+import { widenAtomic } from "./widen-atomics.ts";
+import { widenCall } from "./widen-calls.ts";
+import { Widening } from "./widening.ts";
+
+export interface WarpFunction {
+  readonly func: Func;
+  /** It is right only while every allocation is smaller than 2 ** exactBits bytes. */
+  readonly exactBits: number;
+}
+
+export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): WarpFunction {
+  const func = IrModule.containing(thread.func).addFunction("warp", thread.func.valueType);
+  func.attributes().copyFrom(thread.func.attributes());
+  const warp = new Warp(func, thread.variant, level);
+  const widening = new Widening(warp, shapes, thread);
+  const params = func.params;
+  thread.func.params.forEach((param, index) => widening.define(param, same(params[index])));
+  widening.define(thread.params.column, { bases: [constInt(types.i32, 0)], stride: 1n });
+  widening.define(thread.params.row, { bases: range(warp.rows).map((row) => constInt(types.i32, row)), stride: 0n });
+
+  const memory = new MemoryWidener(widening);
+  const widenOne = (instruction: Instruction, mask: Mask): Lanes | void => {
+    switch (instruction.opcode) {
+      case "load":
+      case "store":
+        return memory.widen(instruction, mask);
+      case "atomicrmw":
+      case "cmpxchg":
+        return widenAtomic(widening, instruction, mask);
+      case "fence":
+        return same(copyWith(warp, instruction, []));
+      case "call":
+        if (!isPure(instruction)) return widenCall(widening, instruction, mask);
+    }
+    return widenArithmetic(widening, instruction, mask);
+  };
+
+  const costs = new Costs(thread, shapes, level);
+  const laneByLane = new LaneByLane(widening, costs);
+  const widenBlock = (block: Block, mask: Mask): void => {
+    const widenAndDefine = (instruction: Instruction): void => {
+      const lanes = widenOne(instruction, mask);
+      if (lanes) widening.define(instruction, lanes);
+      warp.releaseBuffers();
+    };
+    if (!laneByLane.tryEmit(block, mask, widenAndDefine))
+      block.instructions.slice(block.phis.length, -1).forEach(widenAndDefine);
+  };
+
+  warp.builder.atEnd(func.addBlock());
+  new Linearizer(widening, costs, widenBlock).emitTree(shapes.flow.root.nodes[0], fullMask);
+  warp.builder.return();
+  return { func, exactBits: widening.exactBits };
+}
