@@ -73,7 +73,7 @@ export class Programs {
   /** One of the HIP programs of runtime/. */
   async runtime(name: string): Promise<string> {
     const source = `bench/runtime/${name}.hip`;
-    const objects = name === "calls" ? await this.harness("serve") : [];
+    const objects = ["start", "flat"].includes(name) ? [] : await this.harness("serve");
     return this.hipcc(`runtime-${name}`, [source, ...harnessFiles()], ["-Ibench/harness", source, ...objects]);
   }
 
