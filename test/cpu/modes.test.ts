@@ -5,8 +5,9 @@ import { hipcc, runOk, scratchFolder, testCases } from "../support/hip.ts";
 
 const env = { ROSEHIP_DEVICES: "cpu" };
 testCases("test/cpu/addressing.hip", { flags: ["--rosehip-verify", "--rosehip-no-ptx"], env });
-for (const mode of ["--rosehip-verify", "--rosehip-scalar", "-O0"]) {
-  testCases("test/cpu/scheduling.hip", { flags: [mode, "--rosehip-no-ptx"], env });
+// On a CPU without AVX-512, the last of these must fall back on scalar mode.
+for (const mode of ["--rosehip-cpu=avx2", "--rosehip-scalar", "-O0", "--rosehip-cpu=avx512"]) {
+  testCases("test/cpu/scheduling.hip", { flags: [mode, "--rosehip-verify", "--rosehip-no-ptx"], env });
 }
 
 const kernels = `#include <hip/hip_runtime.h>
