@@ -95,8 +95,8 @@ __global__ void countAndRead(int* counts, const int* view, const int* keys, int*
 }
 
 CASE(atomic_sums_reach_every_bin_and_show_through_an_alias) {
-  const int n = 1 << 17;
-  const int* keys = managed<int>(n, [](size_t i) { return int(i * 7 % (1 << 17)); });
+  const int n = 1 << 15;
+  const int* keys = managed<int>(n, [](size_t i) { return int(i * 7 % (1 << 15)); });
   int *counts = managed<int>(n), *seen = managed<int>(n);
   countAndRead<<<n / 256, 256>>>(counts, keys, keys, seen);
   countAndRead<<<n / 256, 256>>>(counts, counts, keys, seen);

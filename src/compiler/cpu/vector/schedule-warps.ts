@@ -24,7 +24,7 @@ import { readWarpParams } from "./thread/warp-params.ts";
 import type { VectorPlan, WarpCode } from "./widen-kernels.ts";
 
 /** The threads that take turns in a grid-stride loop: enough for long runs of memory, and few enough for the cache. */
-const threadsInTurn = 4096;
+const threadsInTurn = 8192;
 const usualBlockSize = 256;
 /** Each phase has its own copy of the code that follows a barrier under a condition. */
 const maxOverlap = 3;

@@ -6,9 +6,10 @@ import type { Mask, Warp } from "../widen/warp.ts";
 /**
  * Bytes on either side of shared and private memory. One thread owns all of that, so a masked
  * access may touch the inactive lanes' elements too, which is quicker, and lets a load
- * take its value straight from a store.
+ * take its value straight from a store. It ends inside a page, since a masked load that reaches
+ * into an untouched page takes hundreds of cycles.
  */
-export const slackBytes = 4096;
+export const slackBytes = 5120;
 
 export class Runs {
   private readonly mayOverreach: boolean;

@@ -37,7 +37,7 @@ export interface TallyPlan {
   readonly pointers: readonly number[];
 }
 
-/** A tally covers at most this much of the start of its array, so that it stays in a core's own cache. */
+/** The largest array that gets a tally, which must stay in a core's own cache. */
 const maxTallyBytes = 256 << 10;
 const maxTallies = 4;
 /** Clearing and reading back this much for each thread costs about a cycle. */
@@ -162,9 +162,12 @@ export class OpenTallies {
       builder.intrinsic("llvm.umin", [types.i64], [builder.mul(threads, bytesPerThread), maxTallyBytes]),
       -64,
     );
-    const pairs = plan.tallies.flatMap(({ param }) =>
-      plan.pointers.filter((other) => other !== param).map((other) => [args[param], args[other]]),
-    );
+    const pairs = plan.tallies.flatMap(({ param }) => {
+      const others = plan.pointers.filter((other) => other !== param).map((other) => args[other]);
+      // In a larger array few sums would fall inside the tally, and cores seldom meet there anyway.
+      const pastTally = builder.offset(args[param], maxTallyBytes);
+      return [pastTally, ...others].map((other) => [args[param], other]);
+    });
     this.bytes = pairs.reduce((bytes, pair) => {
       return builder.select(builder.icmp("ne", callService(builder, "areSeparate", types.i32, pair), 0), bytes, 0);
     }, wanted);
