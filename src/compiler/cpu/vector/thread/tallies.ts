@@ -23,6 +23,7 @@ import type { Shapes } from "../shapes/infer-shapes.ts";
 import { isPure } from "../shapes/shape-rules.ts";
 import { isUniform } from "../shapes/shape.ts";
 import type { ThreadFunction } from "./thread-function.ts";
+import { askAnyLane } from "./warp-queries.ts";
 
 export interface Tally {
   /** The kernel parameter that points at the array. */
@@ -37,7 +38,7 @@ export interface TallyPlan {
   readonly pointers: readonly number[];
 }
 
-/** The largest array that gets a tally, which must stay in a core's own cache. */
+/** A tally covers at most this much of the start of its array, so that it stays in a core's own cache. */
 const maxTallyBytes = 256 << 10;
 const maxTallies = 4;
 /** Clearing and reading back this much for each thread costs about a cycle. */
@@ -112,8 +113,8 @@ function isRunByEveryWarp(access: Instruction, shapes: Shapes): boolean {
   );
 }
 
-/** Sends each atomic to its tally if it falls inside. */
-export function divertToTallies({ func, params }: ThreadFunction, { tallies }: TallyPlan): void {
+/** Sends a warp's atomics to the tally if all fall inside it. Sorting out single lanes costs more than it saves. */
+export function divertToTallies({ func, params, variant }: ThreadFunction, { tallies }: TallyPlan): void {
   const builder = new Builder();
   const atomics = func.instructions.filter(({ opcode }) => opcode === "atomicrmw");
   tallies.forEach((tally, index) => {
@@ -121,7 +122,8 @@ export function divertToTallies({ func, params }: ThreadFunction, { tallies }: T
     for (const atomic of atomics.filter((candidate) => baseOfChain(candidate.address) === array)) {
       builder.before(atomic);
       const offset = offsetInChain(builder, atomic.address);
-      const isInside = builder.icmp("ult", offset, params.tallyBytes);
+      const strays = builder.icmp("uge", offset, params.tallyBytes);
+      const isInside = builder.not(variant.columns > 1 ? askAnyLane(builder, strays) : strays);
       const [head, inside] = [atomic.block, func.addBlock()];
       const after = splitBlockAt(atomic.next!);
       const outside = func.addBlock();
@@ -162,12 +164,9 @@ export class OpenTallies {
       builder.intrinsic("llvm.umin", [types.i64], [builder.mul(threads, bytesPerThread), maxTallyBytes]),
       -64,
     );
-    const pairs = plan.tallies.flatMap(({ param }) => {
-      const others = plan.pointers.filter((other) => other !== param).map((other) => args[other]);
-      // In a larger array few sums would fall inside the tally, and cores seldom meet there anyway.
-      const pastTally = builder.offset(args[param], maxTallyBytes);
-      return [pastTally, ...others].map((other) => [args[param], other]);
-    });
+    const pairs = plan.tallies.flatMap(({ param }) =>
+      plan.pointers.filter((other) => other !== param).map((other) => [args[param], args[other]]),
+    );
     this.bytes = pairs.reduce((bytes, pair) => {
       return builder.select(builder.icmp("ne", callService(builder, "areSeparate", types.i32, pair), 0), bytes, 0);
     }, wanted);

@@ -1,5 +1,5 @@
 /** Questions that a thread's function may ask about its whole warp. Widening answers them with scalars. */
-import { type Builder, type Instruction, types, type Value } from "../../../llvm/index.ts";
+import { allOnesOf, type Builder, type Instruction, types, type Value } from "../../../llvm/index.ts";
 import { callPrimitive, primitiveOf } from "../../primitives.ts";
 
 const queries = ["first_column", "surely"] as const;
@@ -12,6 +12,11 @@ export function askFirstColumn(builder: Builder, value: Value): Value {
 /** True only if a bounds check holds in every lane, active or not. */
 export function askSurely(builder: Builder, condition: Value): Value {
   return callPrimitive(builder, "surely", types.i1, [condition]);
+}
+
+/** Whether a condition holds in any active lane. */
+export function askAnyLane(builder: Builder, condition: Value): Value {
+  return builder.icmp("ne", callPrimitive(builder, "ballot", types.i64, [allOnesOf(types.i64), condition]), 0);
 }
 
 export function warpQueryOf(instruction: Instruction): (typeof queries)[number] | undefined {
