@@ -60,8 +60,11 @@ const layouts = [
   (slot: string) => `${slot} * kMaxThreads + (gid + 4077) % kMaxThreads`,
 ];
 
-/** The same seed always gives the same kernel, with the features of `without` left out. */
-export function generateKernel(seed: number, without: readonly Feature[] = []): Kernel {
+/**
+ * The same seed always gives the same kernel, with the features of `without` left out. Its top
+ * level has from 2 to `size` statements, which may nest.
+ */
+export function generateKernel(seed: number, without: readonly Feature[] = [], size = 6): Kernel {
   const random = new Random(seed);
   const features = allFeatures.filter((feature) => random.chance(0.55) && !without.includes(feature));
   const has = (feature: Feature) => features.includes(feature);
@@ -100,7 +103,7 @@ export function generateKernel(seed: number, without: readonly Feature[] = []): 
     has("private-arrays") ? "u32 local[6] = {salt, u32(gid), 2, 3};" : "",
     ...variables.map(({ name, type }) => `${type} ${name} = ${random.pick(["gid", "tid", "n", "1"])};`),
     ...variables.map(({ name, type }) => replaceable(code`${name} = ${expression(scope, type, 1)};`, "")),
-    block(scope, random.between(2, 6)),
+    block(scope, random.between(2, Math.max(2, size))),
     scope.finish,
   ]);
   return { seed, dimensions, body };

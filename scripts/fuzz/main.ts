@@ -17,6 +17,7 @@ const options = new Command("npm run fuzz --")
   .description("Generates random race-free kernels, and checks that vector mode gives what scalar mode does.")
   .option("--seed <number>", "the first kernel's seed; the others follow it", positive, 1)
   .option("--count <number>", "how many kernels", positive, 200)
+  .option("--size <number>", "the most statements at a kernel's top level", positive, 6)
   .option("--batch <number>", "how many kernels share a file", positive, 50)
   .addOption(new Option("--wave <size...>", "the wave sizes").choices(["32", "64"]).default(["32", "64"]))
   .addOption(new Option("--without <feature...>", "features to leave out").choices(allFeatures).default([]))
@@ -27,7 +28,7 @@ const options = new Command("npm run fuzz --")
   .opts();
 
 function kernelsFrom(first: number, count: number): Kernel[] {
-  return Array.from({ length: count }, (_, index) => generateKernel(first + index, options.without));
+  return Array.from({ length: count }, (_, index) => generateKernel(first + index, options.without, options.size));
 }
 
 async function report(bench: Bench, kernel: Kernel, failure: string): Promise<void> {
