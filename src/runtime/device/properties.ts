@@ -28,7 +28,7 @@ function defaults(index: number) {
     clockRate: 1_000_000,
     clockInstructionRate: 1_000_000,
     wallClockRate: 100_000,
-    memoryClockRate: 1_600_000,
+    memoryClockRate: 1_000_000,
     memoryBusWidth: 128,
     l2CacheSize: 1 << 20,
     major: 10,
