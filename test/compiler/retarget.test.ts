@@ -3,15 +3,15 @@ import { codeObjectHeader, type Manifest } from "../../src/api/code-object.ts";
 import { project, runtimeHeader } from "./project.ts";
 
 const source = `${runtimeHeader}
-struct Pair { int values[2]; __device__ int at(int i) const { return values[i]; } };
+struct Pair { int values[2]; __device__ int& at(int i) { return values[i]; } };
 __constant__ int table[4];
 __managed__ short count;
 extern "C" {
 __global__ void reads(char c, int* __restrict__ out, Pair pair, double d) {
   __shared__ int tile[8];
-  out[c + 1] = pair.at(tile[c]) + table[c] + count + expf(d);
+  out[c + 1] = pair.at(tile[c]) + table[c] + count + j0(d);
 }
-__global__ __launch_bounds__(128) void writes(Pair pair, int* out) { pair.values[*out]++; *out = pair.at(0); }
+__global__ __launch_bounds__(128) void writes(Pair pair, int* out) { pair.at(*out)++; *out = pair.at(0); }
 __global__ void cooperates(char c, void** out) { *out = __rosehip_grid_state(); }
 }`;
 
@@ -22,8 +22,8 @@ test("retargeted code keeps what the optimiser needs, and the manifest describes
   expect(ir).toMatch(/@reads\(i8 noundef %0, ptr noalias noundef %1, ptr noundef readonly byval/);
   expect(ir).toMatch(/@writes\(ptr noundef byval/);
   expect(ir).toMatch(/@table = addrspace\(4\)/);
-  for (const kept of ["add nsw", "getelementptr inbounds", "!tbaa", "@__ocml_exp_f32"]) expect(ir).toContain(kept);
-  expect(ir).not.toContain("__ocml_log");
+  for (const kept of ["add nsw", "getelementptr inbounds", "!tbaa", "@__ocml_j0_f64"]) expect(ir).toContain(kept);
+  expect(ir).not.toContain("__ocml_j1");
 
   const bytes = Buffer.from(p.read("a.co"), "latin1");
   const end = codeObjectHeader.size + bytes.readUInt32LE(codeObjectHeader.manifestBytes);

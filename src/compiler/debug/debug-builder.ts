@@ -4,42 +4,14 @@ import { bindLlvm, context, readText, type Ref } from "../llvm/ffi.ts";
 import { attachedMetadata } from "../llvm/global-metadata.ts";
 import { metadataKind, type Func, type Instruction, type IrModule, type Value, type Variable } from "../llvm/index.ts";
 
+/** The builder, scope, name, file, line, size and alignment. */
+const namedType = ["ref", "ref", "text", "size", "ref", "uint", "u64", "uint"] as const;
+
 const c = bindLlvm({
   LLVMCreateDIBuilder: ["ref", "ref"],
   LLVMDIBuilderCreateBasicType: ["ref", "ref", "text", "size", "u64", "uint", "int"],
-  LLVMDIBuilderCreateMemberType: [
-    "ref",
-    "ref",
-    "ref",
-    "text",
-    "size",
-    "ref",
-    "uint",
-    "u64",
-    "uint",
-    "u64",
-    "int",
-    "ref",
-  ],
-  LLVMDIBuilderCreateStructType: [
-    "ref",
-    "ref",
-    "ref",
-    "text",
-    "size",
-    "ref",
-    "uint",
-    "u64",
-    "uint",
-    "int",
-    "ref",
-    "refs",
-    "uint",
-    "uint",
-    "ref",
-    "text",
-    "size",
-  ],
+  LLVMDIBuilderCreateMemberType: ["ref", ...namedType, "u64", "int", "ref"],
+  LLVMDIBuilderCreateStructType: ["ref", ...namedType, "int", "ref", "refs", "uint", "uint", "ref", "text", "size"],
   LLVMDIBuilderCreatePointerType: ["ref", "ref", "ref", "u64", "uint", "uint", "text", "size"],
   LLVMDIBuilderCreateAutoVariable: ["ref", "ref", "ref", "text", "size", "ref", "uint", "ref", "int", "int", "uint"],
   LLVMDIBuilderCreateExpression: ["ref", "ref", "refs", "size"],
@@ -110,42 +82,16 @@ export class DebugBuilder {
       c.LLVMDIBuilderCreateMemberType(this.ref, 0, each, each.length, 0, 0, bits, 0, index * bits, 0, field),
     );
     const size = members.length * bits;
-    return c.LLVMDIBuilderCreateStructType(
-      this.ref,
-      0,
-      name,
-      name.length,
-      0,
-      0,
-      size,
-      0,
-      0,
-      0,
-      members,
-      members.length,
-      0,
-      0,
-      "",
-      0,
-    );
+    const start = [this.ref, 0, name, name.length, 0, 0, size, 0] as const;
+    return c.LLVMDIBuilderCreateStructType(...start, 0, 0, members, members.length, 0, 0, "", 0);
   }
 
   /** Says that a variable of the whole function lives in `storage`, or where `storage` points if `isIndirect`. */
   declare({ name, type }: DebugVariable, storage: Value, before: Instruction, isIndirect: boolean): void {
     const scope = before.block.parent.subprogram;
     const file = c.LLVMDIScopeGetFile(scope);
-    const variable = c.LLVMDIBuilderCreateAutoVariable(
-      this.ref,
-      scope,
-      name,
-      Buffer.byteLength(name),
-      file,
-      0,
-      type,
-      0,
-      0,
-      0,
-    );
+    const length = Buffer.byteLength(name);
+    const variable = c.LLVMDIBuilderCreateAutoVariable(this.ref, scope, name, length, file, 0, type, 0, 0, 0);
     const expression = c.LLVMDIBuilderCreateExpression(this.ref, [dereference], Number(isIndirect));
     const location = c.LLVMDIBuilderCreateDebugLocation(context(), 0, 0, scope, 0);
     c.LLVMDIBuilderInsertDeclareRecordBefore(this.ref, storage.ref, variable, expression, location, before.ref);

@@ -1,5 +1,5 @@
 /** Follows a pointer through unoptimised code, where every variable still lives in an alloca. */
-import type { Instruction, Value } from "../llvm/index.ts";
+import type { Func, Instruction, Value } from "../llvm/index.ts";
 
 /** The loads of a local variable that is only ever loaded and stored whole. */
 function loadsOf(local: Value): Instruction[] | undefined {
@@ -12,41 +12,49 @@ function loadsOf(local: Value): Instruction[] | undefined {
   return users.every(isPlain) ? users.filter((user) => user.opcode === "load") : undefined;
 }
 
-function aliasesInCall(call: Instruction, pointer: Value): Value[] | undefined {
-  const { callee, args } = call;
-  if (callee?.intrinsic === "llvm.memcpy") return args[0] === pointer ? undefined : [];
-  if (!callee || callee.isDeclaration || callee.params.length !== args.length) return undefined;
-  return callee.params.filter((_, index) => args[index] === pointer);
-}
+class Trail {
+  /** The calls that were given the pointer. Only they can get it back. */
+  private readonly calls: Instruction[] = [];
+  private readonly returnsIt = new Set<Func>();
 
-/** The values that `user` derives from `pointer`, or undefined if it may write through it or lose track of it. */
-function aliasesMadeBy(user: Instruction, pointer: Value): Value[] | undefined {
-  switch (user.opcode) {
-    case "load":
-    case "icmp":
-      return [];
-    case "getelementptr":
-    case "phi":
-    case "select":
-      return [user];
-    case "store":
-      return user.address === pointer ? undefined : loadsOf(user.address);
-    case "call":
-      return aliasesInCall(user, pointer);
-    case "ret": {
-      const { calls, users } = user.block.parent;
-      return calls.length === users.length ? calls : undefined;
+  /** The values that `user` derives from `pointer`, or undefined if it may write through it or lose track of it. */
+  aliasesMadeBy(user: Instruction, pointer: Value): Value[] | undefined {
+    switch (user.opcode) {
+      case "load":
+      case "icmp":
+        return [];
+      case "getelementptr":
+      case "phi":
+      case "select":
+        return [user];
+      case "store":
+        return user.address === pointer ? undefined : loadsOf(user.address);
+      case "call":
+        return this.aliasesInCall(user, pointer);
+      case "ret":
+        this.returnsIt.add(user.block.parent);
+        return this.calls.filter((call) => call.callee === user.block.parent);
+      default:
+        return undefined;
     }
-    default:
-      return undefined;
+  }
+
+  private aliasesInCall(call: Instruction, pointer: Value): Value[] | undefined {
+    const { callee, args } = call;
+    if (callee?.intrinsic === "llvm.memcpy") return args[0] === pointer ? undefined : [];
+    if (!callee || callee.isDeclaration || callee.params.length !== args.length) return undefined;
+    this.calls.push(call);
+    const params = callee.params.filter((_, index) => args[index] === pointer);
+    return this.returnsIt.has(callee) ? [...params, call] : params;
   }
 }
 
 export function mayWriteThrough(pointer: Value): boolean {
+  const trail = new Trail();
   const aliases = new Set([pointer]);
   for (const alias of aliases) {
     for (const user of alias.users as Instruction[]) {
-      const more = aliasesMadeBy(user, alias);
+      const more = trail.aliasesMadeBy(user, alias);
       if (!more) return true;
       for (const each of more) aliases.add(each);
     }
