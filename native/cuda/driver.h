@@ -55,7 +55,6 @@ struct Driver {
 
   Entry<api::Context*, int> retainContext{"cuDevicePrimaryCtxRetain"};
   Entry<api::Context> setContext{"cuCtxSetCurrent"};
-  Entry<api::Context*> currentContext{"cuCtxGetCurrent"};
   Entry<> drainContext{"cuCtxSynchronize"};
   Entry<int, size_t> setLimit{"cuCtxSetLimit"};
   Entry<int*, int*> priorityRange{"cuCtxGetStreamPriorityRange"};

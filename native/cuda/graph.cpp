@@ -15,8 +15,6 @@ CudaGraph::CudaGraph(Device& device, std::span<const GraphNode> nodes) : device_
   }
 }
 
-CudaGraph::~CudaGraph() { device_.returnEvent(lastRun_); }
-
 void CudaGraph::store(StoredNode& node, const Command* command) {
   const auto* words = reinterpret_cast<const uint64_t*>(command);
   node.words.assign(words, words + (command ? command->bytes / sizeof *words : 0));
@@ -30,7 +28,7 @@ void CudaGraph::store(StoredNode& node, const Command* command) {
 
 // A graph's kernels run in the context where their nodes were made, whatever stream launches it.
 api::Context CudaGraph::enterContext() {
-  const api::Context context = partition_ ? partition_->context() : device_.context();
+  const api::Context context = partition() ? partition()->context() : device_.context();
   driver().setContext(context);
   return context;
 }
@@ -50,23 +48,27 @@ void CudaGraph::update(uint32_t node, const Command* command) {
   if (!instance_->update(node, command)) instance_.reset();
 }
 
-void CudaGraph::launch(api::Stream stream, const std::shared_ptr<Partition>& partition, RecentKernels& recentKernels) {
+// CUDA orders the runs of one instance, but not those of its successor.
+void CudaGraph::followLastRun(const Stream& stream) {
+  if (!lastStream_ || lastStream_.get() == &stream) return;
+  Device& device = lastStream_->device;
+  device.makeCurrent();
+  const PooledEvent end = device.takeEvent(false);
+  driver().recordEvent(end.event, lastStream_->handle);
+  driver().streamWait(stream.handle, end.event, 0);
+  device.returnEvent(end);
+}
+
+void CudaGraph::launch(const std::shared_ptr<Stream>& stream, RecentKernels& recentKernels) {
   const std::lock_guard lock(mutex_);
-  if (partition != partition_ || (movesMemory_ && unmapsSeen_ != unmapCount)) {
-    instance_.reset();
-    partition_ = partition;
-  }
+  if (stream->partition.get() != partition() || (movesMemory_ && unmapsSeen_ != unmapCount)) instance_.reset();
+  if (!instance_) followLastRun(*stream);
+  lastStream_ = stream;
   if (!instance_) {
-    api::Context streamContext = nullptr;
-    driver().currentContext(&streamContext);
     instantiate();
-    driver().setContext(streamContext);
-    // CUDA orders the runs of one instance, but not those of its successor.
-    if (lastRun_.event) driver().streamWait(stream, lastRun_.event, 0);
+    stream->device.makeCurrent();
   }
-  instance_->launch(stream);
-  if (!lastRun_.event) lastRun_ = device_.takeEvent(false);
-  driver().recordEvent.attempt(lastRun_.event, stream);  // It fails on another device's stream.
+  instance_->launch(stream->handle);
   if (name_) recentKernels.note(name_);
 }
 

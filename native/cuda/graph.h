@@ -3,17 +3,16 @@
 #pragma once
 #include "errors.h"
 #include "graph_instance.h"
-#include "partitions.h"
+#include "stream.h"
 
 namespace rosehip::cuda {
 
 class CudaGraph final : public Graph {
  public:
   CudaGraph(Device& device, std::span<const GraphNode> nodes);
-  ~CudaGraph();
 
   void update(uint32_t node, const Command* command);
-  void launch(api::Stream stream, const std::shared_ptr<Partition>& partition, RecentKernels& recentKernels);
+  void launch(const std::shared_ptr<Stream>& stream, RecentKernels& recentKernels);
 
  private:
   struct StoredNode {
@@ -24,18 +23,19 @@ class CudaGraph final : public Graph {
   };
 
   void store(StoredNode& node, const Command* command);
+  Partition* partition() const { return lastStream_ ? lastStream_->partition.get() : nullptr; }
   api::Context enterContext();
   void instantiate();
+  void followLastRun(const Stream& stream);
 
   Device& device_;
   std::mutex mutex_;
   std::vector<StoredNode> nodes_;
   const std::string* name_ = nullptr;  // Of its only kernel, else a phrase for all of them.
-  std::shared_ptr<Partition> partition_;
+  std::shared_ptr<Stream> lastStream_;
   std::unique_ptr<GraphInstance> instance_;
   bool movesMemory_ = false;
   uint64_t unmapsSeen_ = 0;
-  PooledEvent lastRun_;
 };
 
 }  // namespace rosehip::cuda

@@ -1,6 +1,5 @@
 #include "queue.h"
 
-#include <algorithm>
 #include <exception>
 
 #include "fence.h"
@@ -8,37 +7,11 @@
 
 namespace rosehip::cuda {
 
-namespace {
-
-// CUDA's priorities rise as their numbers fall, and its default is the lowest.
-int streamPriority(int hipPriority) {
-  int lowest = 0, highest = 0;
-  driver().priorityRange(&lowest, &highest);
-  if (hipPriority == 0) return std::max(lowest - 1, highest);
-  return hipPriority < 0 ? highest : lowest;
-}
-
-}  // namespace
-
 CudaQueue::CudaQueue(const Devices& devices, int device, const QueueOptions& options)
-    : devices_(devices), device_(*devices[device]) {
-  device_.makeCurrent();
-  const int priority = streamPriority(options.priority);
-  if (!options.cuMask.empty()) partition_ = device_.partitions().acquire(options.cuMask);
-  if (partition_) {
-    stream_ = partition_->createStream(priority);
-  } else {
-    driver().createStream(&stream_, api::kStreamNonBlocking, priority);
-  }
-}
-
-CudaQueue::~CudaQueue() {
-  if (partition_) {
-    partition_->retire(stream_);
-  } else {
-    driver().destroyStream.attempt(stream_);
-  }
-}
+    : devices_(devices),
+      device_(*devices[device]),
+      owned_(std::make_shared<Stream>(device_, options)),
+      stream_(owned_->handle) {}
 
 void CudaQueue::submit(std::span<const std::byte> commands) {
   device_.makeCurrent();
@@ -68,8 +41,7 @@ void CudaQueue::run(const Command& command) {
     case Op::kWait:
       return static_cast<CudaFence*>(static_cast<const FenceCommand&>(command).fence)->holdBack(stream_);
     case Op::kRunGraph:
-      return static_cast<CudaGraph*>(static_cast<const RunGraph&>(command).graph)
-          ->launch(stream_, partition_, recentKernels_);
+      return static_cast<CudaGraph*>(static_cast<const RunGraph&>(command).graph)->launch(owned_, recentKernels_);
     case Op::kPrefetch: {
       const auto& prefetch = static_cast<const Prefetch&>(command);
       const int destination = prefetch.device < 0 ? -1 : devices_[prefetch.device]->handle();

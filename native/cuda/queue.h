@@ -1,15 +1,14 @@
 // A queue is a non-blocking CUDA stream: the core orders the null stream itself.
 #pragma once
 #include "errors.h"
-#include "partitions.h"
 #include "steps.h"
+#include "stream.h"
 
 namespace rosehip::cuda {
 
 class CudaQueue final : public Queue, private StepSink {
  public:
   CudaQueue(const Devices& devices, int device, const QueueOptions& options);
-  ~CudaQueue();
 
   void submit(std::span<const std::byte> commands);
   void drain();
@@ -26,8 +25,8 @@ class CudaQueue final : public Queue, private StepSink {
 
   const Devices& devices_;
   Device& device_;
-  std::shared_ptr<Partition> partition_;
-  api::Stream stream_ = nullptr;
+  const std::shared_ptr<Stream> owned_;
+  const api::Stream stream_;
   RecentKernels recentKernels_;
 };
 
