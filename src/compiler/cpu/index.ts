@@ -1,7 +1,7 @@
 /** The CPU back end: every kernel in scalar mode, and in vector mode where it can be. */
 import type { KernelInfo } from "../../api/code-object.ts";
 import { withCheckPasses } from "../check/index.ts";
-import { hostFeatures, type IrModule, type Pass, runPasses, runPipeline, TargetMachine } from "../llvm/index.ts";
+import { hostFeatures, type IrModule, type Pass, runPasses, TargetMachine } from "../llvm/index.ts";
 import { narrowFences } from "./block-atomics.ts";
 import { describeKernels } from "./describe-kernels.ts";
 import { dropLaneMasks } from "./drop-lane-masks.ts";
@@ -14,19 +14,12 @@ import { prepareForCpu } from "./prepare.ts";
 import { markConvergence } from "./scalar/mark-convergence.ts";
 import { layOutShared } from "./shared-layout.ts";
 import { simplify } from "./simplify.ts";
+import { tidy } from "./tidy.ts";
 import { flatten } from "./vector/flatten.ts";
 import { scheduleWarps } from "./vector/schedule-warps.ts";
 import { widenKernels } from "./vector/widen-kernels.ts";
 
 export type { CpuCode, CpuLevel, CpuOptions, Remark } from "./options.ts";
-
-const tidy: Pass<CpuJob> = {
-  name: "cpu-tidy",
-  run(module, { machine, options }) {
-    const passes = "mem2reg,instsimplify,simplifycfg,early-cse<memssa>,adce,loop-mssa(licm),sink";
-    if (options.optLevel > 0) runPipeline(module, `function(${passes}),globaldce`, { machine });
-  },
-};
 
 const cpuPasses: readonly Pass<CpuJob>[] = [
   prepareForCpu,

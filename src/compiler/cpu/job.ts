@@ -10,7 +10,6 @@ export interface CpuKernel {
   readonly func: Func;
   flags: number;
   shared: SharedLayout;
-  /** Between widening and scheduling. */
   plan?: VectorPlan;
   runBlocks?: Func;
   chunkHint: number;

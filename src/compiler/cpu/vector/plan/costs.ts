@@ -18,6 +18,8 @@ export interface Cost {
 }
 
 const assumedTrips = 16;
+/** How many lanes run for each that has work. The rows of sparse data differ most in length. */
+const idleLanes = { branch: 1.5, most: 3, loop: 2, rows: 4 };
 const free = new Set(["phi", "getelementptr", "sext", "zext", "trunc", "bitcast", "addrspacecast", "freeze", "ret"]);
 const scalarCycles = {
   operation: 0.3,
@@ -77,6 +79,7 @@ export class Costs {
   of(scope: Scope): Cost {
     let [scalar, vector] = [0, 0];
     const forOneLane = new Set<FlowNode | undefined>();
+    const wastes = new Map<FlowNode | undefined, number>();
     for (const node of scope.nodes) {
       // What one lane of a warp runs costs the same either way.
       if (forOneLane.has(node.dominator) || this.isForOneLane(node)) {
@@ -84,14 +87,30 @@ export class Costs {
         continue;
       }
       const { loop, block } = node;
-      const [trips, waste] = loop ? [assumedTrips, this.hasUnevenTrips(loop) ? 2 : 1] : [1, 1];
+      const trips = loop ? assumedTrips : 1;
+      const entering = (wastes.get(node.dominator) ?? 1) * (this.followsErraticBranch(node) ? idleLanes.branch : 1);
+      wastes.set(node, Math.min(entering, idleLanes.most));
+      const waste = wastes.get(node)! * (loop ? this.wasteIn(loop) : 1);
       const costs = loop ? [this.of(loop)] : block.instructions.map((instruction) => this.ofInstruction(instruction));
       for (const cost of costs) {
         scalar += trips * cost.scalar;
         vector += trips * waste * cost.vector;
       }
     }
-    return { scalar: Math.max(scalar, ...scope.header.phis.map((phi) => this.latencyOf(phi, scope))), vector };
+    const latency = Math.max(0, ...scope.header.phis.map((phi) => this.latencyOf(phi, scope)));
+    // With nothing to wait for, LLVM can vectorise a thread's own loop along its run.
+    const vectorizesAlone = scope.nodes.length === 1 && scope.parent && latency === 0 && this.walksOwnRun(scope);
+    return { scalar: vectorizesAlone ? scalar / 3 : Math.max(scalar, latency), vector };
+  }
+
+  private followsErraticBranch(node: FlowNode): boolean {
+    const condition = node.dominator?.block.terminator.condition;
+    return this.shapes.divergence.narrowed.has(node) && condition !== undefined && this.isErratic(condition);
+  }
+
+  private wasteIn(loop: Scope): number {
+    if (!this.hasUnevenTrips(loop)) return 1;
+    return this.walksOwnRun(loop) ? idleLanes.rows : idleLanes.loop;
   }
 
   private isForOneLane({ dominator, block }: FlowNode): boolean {
