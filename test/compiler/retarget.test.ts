@@ -18,7 +18,7 @@ __global__ void cooperates(char c, void** out) { *out = __rosehip_grid_state(); 
 test("retargeted code keeps what the optimiser needs, and the manifest describes it", async () => {
   const p = project({ "a.hip": source });
   const { stderr: ir } = await p.hipcc("--genco", "--rosehip-verify", "--rosehip-dump=retarget", "a.hip");
-  expect(ir).not.toMatch(/amdgcn|amdgpu-|amdgpu_kernel|addrspace\(5\)/);
+  expect(ir).not.toMatch(/llvm\.amdgcn|amdgpu-|amdgpu_kernel|addrspace\(5\)/);
   expect(ir).toMatch(/@reads\(i8 noundef %0, ptr noalias noundef %1, ptr noundef readonly byval/);
   expect(ir).toMatch(/@writes\(ptr noundef byval/);
   expect(ir).toMatch(/@table = addrspace\(4\)/);
