@@ -18,6 +18,17 @@ uintptr_t firstByteOfBoth(const Window& window, const Cell& cell, Mark earlier, 
   return word + __builtin_ctzll(earlier & mine & mark::kBytes);
 }
 
+// Calls visit(cell, the bytes of it that are touched).
+template <class Visit>
+void forEachWord(const Window& window, uintptr_t address, uint64_t bytes, Visit visit) {
+  Cell* cell = &window.cellAt(address);
+  for (uint64_t skipped = address % kWordBytes, left = bytes + skipped; left != 0; skipped = 0) {
+    const uint64_t reach = std::min(left, kWordBytes);
+    visit(*cell++, (mark::kBytes << skipped) & (mark::kBytes >> (kWordBytes - reach)));
+    left -= reach;
+  }
+}
+
 // A host access to memory of its own, or a copy's, is no concern of ours.
 std::string_view faultOutsideRegions(const Operation& operation, uintptr_t address) {
   if (operation.kind != Operation::Kind::kKernel) return {};
@@ -38,9 +49,19 @@ std::string_view faultOfSide(const Operation& operation, const Region& region) {
 }  // namespace
 
 Window windowOn(Region& region, const void* key, Mark tag) {
-  const uintptr_t cells = uintptr_t(region.shadow.cellAt(region.begin)) - region.begin / kWordBytes * sizeof(Cell);
-  Region* const recorded = region.kind == Region::Kind::kConstant ? nullptr : &region;
-  return {key, region.begin, region.bytes, recorded, cells, tag, region.kind == Region::Kind::kShared};
+  const Cell* first = region.shadow.cellAt(region.begin);
+  const uintptr_t wordsBefore = region.begin / kWordBytes;
+  return {
+      .key = key,
+      .begin = region.begin,
+      .bytes = region.bytes,
+      .region = region.kind == Region::Kind::kConstant ? nullptr : &region,
+      .cells = uintptr_t(first) - wordsBefore * sizeof(Cell),
+      .seconds = uintptr_t(&region.shadow.secondReader(first)) - wordsBefore * sizeof(Mark),
+      .tag = tag,
+      .isShared = region.kind == Region::Kind::kShared,
+      .mayBeUndefined = region.startsUndefined || region.isPoisoned,
+  };
 }
 
 Accessor::Accessor() : owner_(++accessorsMade) {}
@@ -74,35 +95,84 @@ Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t byt
     if (operation_->runsOnHost()) return {key, region->begin, region->bytes};
   }
   if (const Mark allocation = region->allocatedAt; allocation != 0 && region->kind != Region::Kind::kDeviceHeap) {
-    if (relationTo<false>(allocation) != kOrdered) reportRace("race", allocation, stamp_ | tag, *region, address);
+    if (relationTo({}, allocation) != kOrdered) reportRace("race", allocation, stamp_ | tag, *region, address);
   }
   // Any thread of a running kernel may free a block of the heap, so no window on one may be kept.
   return windowOn(*region, region->kind == Region::Kind::kDeviceHeap ? nullptr : key, tag);
 }
 
-// Atomics count as readers, so that the plain write before them is still there for the next to check.
-bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
+bool Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
   bool isAnyDefined = false;
   forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
-    const Mark mine = stamp_ | window.tag | touched;
-    const auto relationOf = [&](Mark earlier) {
-      return window.isShared ? relationTo<true>(earlier) : relationTo<false>(earlier);
-    };
-    const Mark written = loadMark(cell.write), first = loadMark(cell.read);
-    const bool wasDefined = window.isShared ? isDefined<true>(written) : isDefined<false>(written);
-    isAnyDefined |= wasDefined;
-    if (relationOf(written) != kOrdered) check(window, cell, written, mine);
-    if (mine & mark::kWrites) {
-      const bool areAllAtomic = (first & mark::kAtomic) && !(first & mark::kHasSecond);
-      if (first != 0 && !areAllAtomic) checkReaders(window, cell, mine);
-      if (!wasDefined) storeMark(cell.write, mine & ~mark::kBytes);
-    }
-    const Relation relation = relationOf(first);
-    // A poll must not hide the atomic write that it saw.
-    if (relation == kOrdered && (first & mark::kWrites) && !(mine & mark::kWrites) && !window.isShared) return;
-    addReader(window, cell, first, relation, mine);
+    const bool isDone = touched == mark::kBytes &&
+                        (window.isShared ? tryToRead<true>(window, cell) : tryToRead<false>(window, cell));
+    isAnyDefined |= isDone || readWord(window, cell, stamp_ | window.tag | touched);
   });
   return isAnyDefined;
+}
+
+void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, std::optional<uint64_t> firstBytes) {
+  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
+    const bool isDone = touched == mark::kBytes &&
+                        (window.isShared ? tryToWrite<true>(window, cell) : tryToWrite<false>(window, cell));
+    if (!isDone) writeWord(window, cell, stamp_ | window.tag | touched, address, bytes, firstBytes);
+  });
+}
+
+bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
+  bool isAnyDefined = false;
+  forEachWord(window, address, bytes,
+              [&](Cell& cell, Mark touched) { isAnyDefined |= atomicWord(window, cell, stamp_ | window.tag | touched); });
+  return isAnyDefined;
+}
+
+bool Accessor::readWord(const Window& window, Cell& cell, Mark mine) {
+  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
+  if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
+  const Relation relation = relationTo(window, first);
+  if (first & mark::kWrites) {
+    checkReaders(window, cell, mine);
+    // This read is about to take the atomic write's place.
+    if (relation == kOrdered && !window.isShared) storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
+  }
+  window.isShared ? addReader<true>(window, cell, first, relation, mine) : addReader<false>(window, cell, first, relation, mine);
+  return window.isShared ? isDefined<true>(written) : isDefined<false>(written);
+}
+
+void Accessor::writeWord(const Window& window, Cell& cell, Mark mine, uintptr_t address, uint64_t bytes,
+                         std::optional<uint64_t> firstBytes) {
+  const Mark written = loadMark(cell.write);
+  if ((written & mine & mark::kBytes) && relationTo(window, written) != kOrdered) {
+    if (firstBytes && isRedundant(window, cell, written, mine, address, bytes, *firstBytes)) return;
+    check(window, cell, written, mine);
+  }
+  if (loadMark(cell.read) != 0) checkReaders(window, cell, mine);
+  if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read, 0);
+  storeMark(cell.write, mine);
+}
+
+// Atomics count as readers, so that the plain write before them is still there for the next to check.
+bool Accessor::atomicWord(const Window& window, Cell& cell, Mark mine) {
+  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
+  const bool wasDefined = window.isShared ? isDefined<true>(written) : isDefined<false>(written);
+  if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
+  if (mine & mark::kWrites) {
+    checkReaders(window, cell, mine);
+    if (!wasDefined) storeMark(cell.write, mine & ~mark::kBytes);
+  }
+  const Relation relation = relationTo(window, first);
+  if (window.isShared) {
+    addReader<true>(window, cell, first, relation, mine);
+  } else if (relation != kOrdered || (mine & mark::kWrites) || !(first & mark::kWrites)) {
+    addReader<false>(window, cell, first, relation, mine);  // A poll must not hide the atomic write that it saw.
+  }
+  return wasDefined;
+}
+
+Accessor::Relation Accessor::relationTo(const Window& window, Mark earlier) {
+  if (window.isShared) return knownRelation<true>(earlier);
+  const Relation relation = knownRelation<false>(earlier);
+  return relation == kOtherOperation ? relationToOperation(&operationOf(earlier)) : relation;
 }
 
 Accessor::Relation Accessor::relationToOperation(const Operation* other) {
@@ -113,20 +183,12 @@ Accessor::Relation Accessor::relationToOperation(const Operation* other) {
   return isBefore ? kOrdered : kOtherOperation;
 }
 
-// For a plain read, when the first reader is an atomic write.
-void Accessor::checkAtomics(const Window& window, Cell& cell, Mark first, Relation relation, Mark mine) {
-  checkReaders(window, cell, mine);
-  // The read is about to take its place.
-  if (relation == kOrdered && !window.isShared) storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
-}
-
 void Accessor::checkReaders(const Window& window, Cell& cell, Mark mine) {
   const Mark first = loadMark(cell.read);
-  const Mark second = first & mark::kHasSecond ? loadMark(window.region->shadow.secondReader(&cell)) : 0;
+  const Mark second = first & mark::kHasSecond ? loadMark(window.secondReader(cell)) : 0;
   for (const Mark reader : {first, second}) {
     if (!((reader | mine) & mark::kWrites) || (reader & mine & mark::kAtomic)) continue;
-    const Relation relation = window.isShared ? relationTo<true>(reader) : relationTo<false>(reader);
-    if (relation != kOrdered) check(window, cell, reader & ~mark::kRedundant, mine);
+    if (relationTo(window, reader) != kOrdered) check(window, cell, reader & ~mark::kRedundant, mine);
   }
 }
 

@@ -44,13 +44,17 @@ Mark freeingMark() {
   return accessor.stamp() | mark::kWrites;
 }
 
-void addRegion(Region::Kind kind, int device, uint64_t address, uint64_t bytes, bool hasGuards, bool startsUndefined) {
+Region& addRegion(Region::Kind kind, int device, uint64_t address, uint64_t bytes, bool hasGuards, bool startsUndefined) {
   auto region = std::make_unique<Region>(kind, device, address, bytes);
   region->guardBefore = hasGuards ? kPageBytes : 0;
   region->guardAfter = hasGuards ? guardAfter(bytes) : 0;
   region->startsUndefined = startsUndefined;
   region->allocatedBy = currentCall();
-  regions().add(std::move(region));
+  if (kind == Region::Kind::kManaged && currentFunction() == "hipMallocManaged") {
+    std::fill_n(reinterpret_cast<uint32_t*>(address), bytes / kWordBytes, kPoison);
+    region->isPoisoned = true;
+  }
+  return regions().add(std::move(region));
 }
 
 class CheckedMemory final : public MemoryEngine {
@@ -73,28 +77,39 @@ class CheckedMemory final : public MemoryEngine {
   }
 
   void release(int device, Place place, uint64_t address, uint64_t bytes) override {
-    if (const auto found = regions().find(address); found.region && !found.isFreed) {
+    const RegionTable::Found found = regions().find(address);
+    const bool isExported = found.region && place == Place::kDevice && !found.region->startsUndefined;
+    if (found.region && !found.isFreed) {
       const std::unique_ptr<VectorClock> before(std::exchange(knownBeforeFree, nullptr));
       const Mark at = freeingMark();
       freeRegion(*found.region, operationOf(at).call, at, before && place != Place::kDevice ? *before : knownToHost());
     }
-    quarantine_.add(withGuards(bytes), [=, this] {
+    const auto releaseNow = [=, this] {
       regions().remove(address);
       inner_.release(device, place, address - kPageBytes, withGuards(bytes));
-    });
+    };
+    // Another process must not open memory that has been freed.
+    isExported ? releaseNow() : quarantine_.add(withGuards(bytes), releaseNow);
   }
 
+  // Ranges that overlap become one region, which lasts until all are unpinned.
   uint64_t pin(uint64_t address, uint64_t bytes) override {
-    const Region* known = regions().find(address).region;
-    if (!known || known->kind == Region::Kind::kRegistered) {
-      addRegion(Region::Kind::kRegistered, Region::kAnyDevice, address, bytes, false, false);
+    std::lock_guard lock(pinning_);
+    Region *first = regions().find(address).region, *last = regions().find(address + bytes - 1).region;
+    if (first && first == last) {
+      first->pins++;
+    } else {
+      const uint64_t begin = first ? first->begin : address, end = last ? last->begin + last->bytes : address + bytes;
+      const uint32_t pins = 1 + (first ? first->pins : 0) + (last ? last->pins : 0);
+      addRegion(Region::Kind::kRegistered, Region::kAnyDevice, begin, end - begin, false, false).pins = pins;
     }
     return inner_.pin(address, bytes);
   }
 
   void unpin(uint64_t address, uint64_t bytes) override {
-    const Region* known = regions().find(address).region;
-    if (known && known->kind == Region::Kind::kRegistered) regions().remove(address);
+    std::lock_guard lock(pinning_);
+    Region* known = regions().find(address).region;
+    if (known && known->kind == Region::Kind::kRegistered && --known->pins == 0) regions().remove(known->begin);
     inner_.unpin(address, bytes);
   }
 
@@ -171,6 +186,7 @@ class CheckedMemory final : public MemoryEngine {
 
   MemoryEngine& inner_;
   Quarantine quarantine_;
+  std::mutex pinning_;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ class HostWatcher final : public Accessor {
     if (!window.admits(code, address, bytes) || (window.region && bool(window.tag & mark::kWrites) != writes)) {
       window = open(code, tagOf(code, writes), address, bytes);
     }
-    if (window.region) writes ? write<false>(window, address, bytes) : void(read<false>(window, address, bytes));
+    if (window.region) writes ? write(window, address, bytes) : void(read(window, address, bytes));
   }
 
   static Mark tagOf(const void* code, bool writes) {

@@ -14,7 +14,9 @@ using cpu::kServices;
 std::atomic<bool> areAllWritesSeen{true};
 
 [[gnu::noinline]] void reportUndefined(const Window& window, const abi::Site& site, uintptr_t address, uint64_t bytes) {
-  if (!window.region->startsUndefined || (site.flags & abi::kMayBePadding)) return;
+  if (!window.mayBeUndefined || (site.flags & abi::kMayBePadding)) return;
+  const auto* word = reinterpret_cast<const uint32_t*>(address - address % kWordBytes);
+  if (window.region->isPoisoned && *word != kPoison) return;
   if (!window.isShared && !areAllWritesSeen) return;
   BlockWatcher::running().reportAccess("uninitialised", window.tag, window.region, address, bytes);
 }
@@ -34,42 +36,41 @@ template <class Visit>
   visit(watcher, *window, address);
 }
 
-[[gnu::always_inline]] inline void readBytes(const void* pointer, abi::Site& site, uint64_t bytes) {
-  onAccess(pointer, site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    const bool isDefined =
-        window.isShared ? watcher.read<true>(window, address, bytes) : watcher.read<false>(window, address, bytes);
-    if (!isDefined) [[unlikely]] reportUndefined(window, site, address, bytes);
+[[gnu::noinline]] void readAny(const void* pointer, abi::Site* site, uint64_t bytes) {
+  onAccess(pointer, *site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
+    if (!watcher.read(window, address, bytes)) reportUndefined(window, *site, address, bytes);
   });
 }
 
-[[gnu::always_inline]] inline void writeBytes(const void* pointer, abi::Site& site, uint64_t bytes,
-                                              std::optional<uint64_t> value) {
-  onAccess(pointer, site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    window.isShared ? watcher.write<true>(window, address, bytes, value)
-                    : watcher.write<false>(window, address, bytes, value);
+[[gnu::noinline]] void writeAny(const void* pointer, abi::Site* site, uint64_t bytes, std::optional<uint64_t> value) {
+  onAccess(pointer, *site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
+    watcher.write(window, address, bytes, value);
   });
 }
 
-[[gnu::noinline, gnu::flatten]] void readAny(const void* pointer, abi::Site* site, uint64_t bytes) {
-  readBytes(pointer, *site, bytes);
+// Nearly every access is of one whole word, in the region where its site went last time.
+[[gnu::always_inline]] inline const Window* windowForWord(BlockWatcher& watcher, abi::Site& site, uintptr_t address) {
+  const Window& window = watcher.lastWindowOf(site);
+  const bool isOneWord = site.bytes == kWordBytes && (address & (std::max<uint32_t>(site.alignment, kWordBytes) - 1)) == 0;
+  return isOneWord && window.admits(&site, address, kWordBytes) && window.region ? &window : nullptr;
 }
 
-[[gnu::noinline, gnu::flatten]] void writeAny(const void* pointer, abi::Site* site, uint64_t bytes,
-                                              std::optional<uint64_t> value) {
-  writeBytes(pointer, *site, bytes, value);
+void read(const void* pointer, abi::Site* site) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  if (const Window* window = windowForWord(watcher, *site, uintptr_t(pointer))) [[likely]] {
+    Cell& cell = window->cellAt(uintptr_t(pointer));
+    if (window->isShared ? watcher.tryToRead<true>(*window, cell) : watcher.tryToRead<false>(*window, cell)) return;
+  }
+  readAny(pointer, site, site->bytes);
 }
 
-// Nearly every access is of one whole word, and knowing that removes the loop over words.
-bool isOneWord(const void* pointer, const abi::Site& site) {
-  return site.bytes == kWordBytes && reinterpret_cast<uintptr_t>(pointer) % kWordBytes == 0;
-}
-
-[[gnu::flatten]] void read(const void* pointer, abi::Site* site) {
-  isOneWord(pointer, *site) ? readBytes(pointer, *site, kWordBytes) : readAny(pointer, site, site->bytes);
-}
-
-[[gnu::flatten]] void write(const void* pointer, abi::Site* site, uint64_t value) {
-  isOneWord(pointer, *site) ? writeBytes(pointer, *site, kWordBytes, value) : writeAny(pointer, site, site->bytes, value);
+void write(const void* pointer, abi::Site* site, uint64_t value) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  if (const Window* window = windowForWord(watcher, *site, uintptr_t(pointer))) [[likely]] {
+    Cell& cell = window->cellAt(uintptr_t(pointer));
+    if (window->isShared ? watcher.tryToWrite<true>(*window, cell) : watcher.tryToWrite<false>(*window, cell)) return;
+  }
+  writeAny(pointer, site, site->bytes, value);
 }
 
 void range(const void* pointer, abi::Site* site, uint64_t bytes) {

@@ -20,7 +20,7 @@ constexpr Mark kUndefined = 1 << 4;  // It copied bytes that were never written.
 constexpr Mark kRedundant = 1 << 5;  // It stored what a racing write had stored already.
 // In the mark of a read.
 constexpr Mark kHasSecond = 1 << 4;    // The word has a second reader,
-constexpr Mark kSecondIsFar = 1 << 5;  // from another block.
+constexpr Mark kSecondIsFar = 1 << 5;  // from another block or, in shared memory, another warp.
 
 constexpr Mark kWrites = 1 << 6, kAtomic = 1 << 7;
 constexpr int kSiteShift = 8, kThreadShift = 21, kTickShift = 31;

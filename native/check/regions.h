@@ -8,6 +8,8 @@
 namespace rosehip::check {
 
 constexpr uint64_t kWordBytes = 4;
+// The host may write managed memory from code that is not checked. A word that still holds this, it has not.
+constexpr uint32_t kPoison = 0xfb5ad1c7;
 
 // The shadow of a word: its last plain write, and a read or atomic since then.
 struct Cell {
@@ -55,6 +57,8 @@ struct Region {
 
   uint64_t guardBefore = 0, guardAfter = 0;  // Bytes that belong to nothing else.
   std::atomic<bool> startsUndefined{false};  // Whether every write to it is seen.
+  bool isPoisoned = false;                   // Or else whether it began full of kPoison.
+  uint32_t pins = 0;
   std::string name;
   const Call* allocatedBy = nullptr;
   Mark allocatedAt = 0;  // For the device heap, and for memory that a stream allocates.

@@ -19,9 +19,9 @@ class Side {
       count = std::min(bytes - done, window_.begin + window_.bytes - address - done);
       if (!window_.region) continue;
       if (tag_ & mark::kWrites) {
-        accessor_.write<false>(window_, address + done, count);
+        accessor_.write(window_, address + done, count);
       } else {
-        accessor_.read<false>(window_, address + done, count);
+        accessor_.read(window_, address + done, count);
       }
     }
     return window_.region && window_.region->holds(address, bytes) ? &window_ : nullptr;

@@ -185,6 +185,14 @@ CASE(counter_never_cleared) {
   finish();
 }
 
+// uninitialised-read
+CASE(managed_never_written) {
+  int* data;
+  HIP_OK(hipMallocManaged(&data, 64));  // at managed_never_written
+  copy<<<1, 16>>>(unwritten(), data);
+  finish();
+}
+
 __global__ void staleTile(int* out) {
   __shared__ int tile[64];
   if (blockIdx.x == 0 || threadIdx.x < 60) tile[threadIdx.x] = 1;

@@ -17,7 +17,7 @@ namespace rosehip::cpu {
 struct Plan {
   const Command* command;
   uint64_t items;
-  uint64_t grain;  // Items to a grain, at the least.
+  uint64_t grain;  // How many items are best run at once.
   Cost* cost;
   float costPerItem;  // How many of the things that `cost` measures make an item.
   bool isOrdered;     // Grains start one at a time and in order, since one may wait for another.
