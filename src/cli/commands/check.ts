@@ -3,21 +3,13 @@ import { dirname } from "node:path";
 import type { Command } from "commander";
 import { runAttached } from "../child.ts";
 import { Failure } from "../failure.ts";
+import { orFailure } from "../or-failure.ts";
 import { buildProgram } from "../program-cache.ts";
 
 interface Options {
   json?: string;
   sarif?: string;
   suppressions?: string;
-}
-
-/** What goes wrong in `action` is the user's to mend, and gets one line. */
-async function orFailure<T>(context: string, action: () => T | Promise<T>): Promise<T> {
-  try {
-    return await action();
-  } catch (error) {
-    throw new Failure(`${context}: ${(error as Error).message}`);
-  }
 }
 
 function requireWritable(path: string): void {
