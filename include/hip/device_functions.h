@@ -13,6 +13,7 @@
 #include <time.h>
 #endif
 
+#include <hip/detail/amd_traits.h>
 #include <hip/detail/atomics.h>
 #include <hip/detail/builtin_variables.h>
 #include <hip/detail/c_library.h>
@@ -39,8 +40,7 @@ typedef ullong __hip_uint64_t;
 
 // The back ends find read-only data themselves, so this is a plain load. It is declared so loosely that a
 // program's own template for `const T*` takes precedence.
-template <class Pointer>
-__ROSEHIP_DEVICE typename std::decay<decltype(*Pointer())>::type __ldg(Pointer address) {
+template <class Pointer> __ROSEHIP_DEVICE decltype(__rosehip::pointee(Pointer())) __ldg(Pointer address) {
   return *address;
 }
 #endif

@@ -59,6 +59,8 @@ struct alignas(4) __hip_bfloat162 {
   __ROSEHIP_ANYWHERE operator __hip_bfloat162_raw() const { return {__rosehip::bitsOf(x), __rosehip::bitsOf(y)}; }
   __ROSEHIP_ANYWHERE operator float2() const { return float2(x.__value(), y.__value()); }
   __ROSEHIP_PAIR_OPERATORS(__hip_bfloat162, __hip_bfloat16)
+  __ROSEHIP_NARROW_RELATION(__hip_bfloat162, <=, __ROSEHIP_PAIR_HOLDS)
+  __ROSEHIP_NARROW_RELATION(__hip_bfloat162, >=, __ROSEHIP_PAIR_HOLDS)
 };
 
 namespace __rosehip {

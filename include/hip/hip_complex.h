@@ -1,7 +1,10 @@
 // Complex numbers as float2 and double2, for C and C++. No function guards against overflow.
 #pragma once
 #include <hip/hip_vector_types.h>
+
+#ifndef __HIPCC_RTC__
 #include <math.h>
+#endif
 
 typedef float2 hipFloatComplex;
 typedef double2 hipDoubleComplex;

@@ -31,8 +31,11 @@ struct __half {
   __ROSEHIP_ANYWHERE operator __half_raw() const { return {{data}}; }
   __ROSEHIP_ANYWHERE operator __half_raw() const volatile { return {{data}}; }
 
-  // A template, so that the other assignments are preferred for an object that is not volatile.
-  template <int = 0> __ROSEHIP_ANYWHERE void operator=(const __half_raw& raw) volatile { data = raw.data; }
+  __ROSEHIP_ANYWHERE void operator=(const __half_raw& raw) volatile { data = raw.data; }
+  __ROSEHIP_ANYWHERE void operator=(const volatile __half_raw& raw) volatile { data = raw.data; }
+  __ROSEHIP_ANYWHERE void operator=(const volatile __half_raw&& raw) volatile { data = raw.data; }
+  __ROSEHIP_ANYWHERE __half& operator=(__half_raw&& raw) { return *this = __half(raw); }
+  __ROSEHIP_ANYWHERE void operator=(__half_raw&& raw) volatile { data = raw.data; }
   __ROSEHIP_ANYWHERE __half& operator=(const __half_raw& raw) { return *this = __half(raw); }
 
 #ifndef __HIP_NO_HALF_CONVERSIONS__
@@ -57,25 +60,33 @@ struct __half {
   _Float16 data;
 };
 
-// Two scalars, not a vector: on the CPU, SIMD lanes are for the threads of a warp.
 struct alignas(4) __half2 {
+#ifdef __clang__
+  // The first member gives the union its LLVM type. On the CPU, vectors are for the threads of a warp.
+  union {
+    unsigned __bits;
+    __extension__ struct {
+      __half x, y;
+    };
+    _Float16_2 data;
+  };
+#else
   __half x, y;
+#endif
 
   __half2() = default;
   __ROSEHIP_ANYWHERE constexpr __half2(const __half& low, const __half& high) : x(low), y(high) {}
   __ROSEHIP_ANYWHERE __half2(const __half2_raw& raw) : x(raw.x), y(raw.y) {}
   __ROSEHIP_ANYWHERE __half2(_Float16_2 both) : x(__half::__of(both[0])), y(__half::__of(both[1])) {}
   __ROSEHIP_ANYWHERE operator __half2_raw() const { return __rosehip::bitCast<__half2_raw>(*this); }
-  __ROSEHIP_ANYWHERE operator _Float16_2() const { return __get_data(); }
-
-  __ROSEHIP_ANYWHERE _Float16_2 __get_data() const { return _Float16_2{x.__value(), y.__value()}; }
-  __ROSEHIP_ANYWHERE void __set_data(_Float16_2 both) { *this = __half2(both); }
-#if __HIP_CLANG_ONLY__
-  __declspec(property(get = __get_data, put = __set_data)) _Float16_2 data;
-#endif
+  __ROSEHIP_ANYWHERE operator _Float16_2() const { return _Float16_2{x.__value(), y.__value()}; }
 
 #ifndef __HIP_NO_HALF_OPERATORS__
   __ROSEHIP_PAIR_OPERATORS(__half2, __half)
+
+  // As on AMD, these two hold unless both halves say otherwise.
+  friend __ROSEHIP_ANYWHERE bool operator<=(const __half2& a, const __half2& b) { return !(b < a); }
+  friend __ROSEHIP_ANYWHERE bool operator>=(const __half2& a, const __half2& b) { return !(a < b); }
 #endif
 };
 
@@ -108,6 +119,23 @@ template <> struct Narrow<__half> {
 __ROSEHIP_NARROW_CONVERSIONS(__half, __half2, half)
 __ROSEHIP_NARROW_ARITHMETIC(__half, __half2)
 __ROSEHIP_NARROW_DEVICE_FUNCTIONS(__half, __half2)
+
+__ROSEHIP_ANYWHERE __half __clamp_01(__half x) { return __rosehip::saturate(x); }
+
+// As on AMD, these ignore the mode in their names: they truncate to an integer, and round to the nearest half.
+#define __ROSEHIP_HALF_INTEGER(mode, Integer, name)                                               \
+  template <class Result = Integer> __ROSEHIP_ANYWHERE Integer __half2##name##_##mode(__half x) { \
+    return __rosehip::toInteger<Result, __rosehip::Rounding::rz>(__half2float(x));                \
+  }                                                                                               \
+  __ROSEHIP_ANYWHERE __half __##name##2half_##mode(Integer x) { return __float2half(static_cast<float>(x)); }
+
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, short, short)
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, unsigned short, ushort)
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, int, int)
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, unsigned, uint)
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, long long, ll)
+__ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_HALF_INTEGER, unsigned long long, ull)
+#undef __ROSEHIP_HALF_INTEGER
 
 #if __HIP_CLANG_ONLY__
 __ROSEHIP_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturate) {

@@ -57,9 +57,9 @@ CASE(narrow_conversions_round_in_each_mode) {
   CHECK_ROUNDING(bfloat16, 0x7f80);
   onDevice([] __device__() {
     EXPECT(__half2float(__float2half_rz(opaque(1e9f))) == 65504 && __hisinf(__float2half_rn(opaque(1e9f))));
-    EXPECT(__half2float(__int2half_ru(opaque(2049))) == 2050 && __half2float(__int2half_rn(opaque(2049))) == 2048);
-    EXPECT(__half2int_rn(opaque(half(3.5f))) == 4 && __half2short_rd(opaque(half(-6e4f))) == SHRT_MIN);
-    EXPECT(__bfloat162float(__int2bfloat16_rn(opaque(0x40400001))) == 0x40800000);
+    EXPECT(__half2float(__int2half_rn(opaque(2049))) == 2048);
+    EXPECT(__half2int_rz(opaque(half(3.5f))) == 3 && __half2short_rd(opaque(half(-6e4f))) == SHRT_MIN);
+    EXPECT(__bfloat162float(__hip_bfloat16(opaque(0x40400001))) == 0x40800000);
     EXPECT(__hisnan(__float2bfloat16(__uint_as_float(opaque(0x7f800001u)))));
   });
 }
@@ -69,7 +69,7 @@ template <class Scalar, class Pair> void checkArithmetic() {
     const Scalar a = opaque(Scalar(1.5f)), b = 4, nan = opaque(Scalar(NAN));
     EXPECT(a + b == Scalar(5.5f) && a * b - a == Scalar(4.5f) && -a / b == Scalar(-0.375f) && a < b);
     EXPECT(__hfma(a, b, a) == Scalar(7.5f) && __hadd_sat(a, b) == Scalar(1) && __habs(__hneg(a)) == a);
-    EXPECT(!__hne(a, nan) && __hneu(a, nan) && __hgeu(a, nan) && __hmax(a, nan) == a && __hisnan(__hmin_nan(a, nan)));
+    EXPECT(!__hge(a, nan) && __hneu(a, nan) && __hgeu(a, nan) && __hmax(a, nan) == a && __hisnan(__hmin_nan(a, nan)));
     EXPECT(hsqrt(b * b) == b && hexp2(a + a) == Scalar(8) && hfloor(a) == Scalar(1) && hrcp(b) == Scalar(0.25f));
     Pair pair(a, b);
     pair *= __lowhigh2highlow(pair);
@@ -86,6 +86,11 @@ template <class Scalar, class Pair> void checkArithmetic() {
 
 CASE(half_arithmetic) {
   checkArithmetic<half, half2>();
+  half2 pair(1, 2);
+  pair.data.y = 3;
+  volatile half copy;
+  copy = pair.y;
+  CHECK(half(__half_raw(copy)) == half(3) && pair >= half2(0, 9) && !(pair > half2(0, 9)));
   // The product is a tie between two halves, which the tiny addend must break.
   onDevice([] __device__() { EXPECT(__hfma(opaque(half(683)), half(3), half(0x1p-24f)) == half(2050)); });
 }

@@ -126,7 +126,9 @@ __ROSEHIP_CLASSIFIER(bool, isinf, __builtin_isinf(x))
 __ROSEHIP_CLASSIFIER(bool, isnan, __builtin_isnan(x))
 __ROSEHIP_CLASSIFIER(bool, isnormal, __builtin_isnormal(x))
 __ROSEHIP_CLASSIFIER(bool, signbit, __builtin_signbit(x))
+#ifdef FP_NAN
 __ROSEHIP_CLASSIFIER(int, fpclassify, __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x))
+#endif
 
 __ROSEHIP_MATH float abs(float x) { return fabsf(x); }
 __ROSEHIP_MATH double abs(double x) { return fabs(x); }

@@ -46,11 +46,6 @@ __ROSEHIP_ANYWHERE float roundToOdd(double x) {
   return bitCast<float>(bitsOf(down) | (static_cast<double>(down) != x));
 }
 
-template <class Scalar, Rounding Mode, class Integer> __ROSEHIP_ANYWHERE Scalar narrowInteger(Integer x) {
-  const float down = fromInteger<float, Rounding::rz>(x);
-  return narrow<Scalar, Mode>(bitCast<float>(bitsOf(down) | (static_cast<Integer>(down) != x)));
-}
-
 template <class Scalar> __ROSEHIP_ANYWHERE Scalar saturate(Scalar x) {
   return widen(x) > 1 ? narrow<Scalar>(1) : widen(x) < 0 ? narrow<Scalar>(0) : x;
 }
@@ -68,26 +63,12 @@ template <class T> __ROSEHIP_DEVICE T addByExchange(T* address, T value, T (*add
 
 }  // namespace __rosehip
 
-// Conversions. `name` is "half" or "bfloat16", as in __half2int_rn and __int2bfloat16_rn.
+// Conversions. `name` is "half" or "bfloat16", as in __half2float and __float2bfloat16_rn.
 
-#define __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, Integer, integer)                                   \
-  template <class Result = Integer> __ROSEHIP_ANYWHERE Integer __##name##2##integer##_##mode(Scalar x) { \
-    return __rosehip::toInteger<Result, __rosehip::Rounding::mode>(__rosehip::widen(x));                 \
-  }                                                                                                      \
-  template <class Result = Scalar> __ROSEHIP_ANYWHERE Scalar __##integer##2##name##_##mode(Integer x) {  \
-    return __rosehip::narrowInteger<Result, __rosehip::Rounding::mode>(x);                               \
+#define __ROSEHIP_NARROW_ROUNDED(mode, Scalar, name)                \
+  __ROSEHIP_ANYWHERE Scalar __float2##name##_##mode(float x) {      \
+    return __rosehip::narrow<Scalar, __rosehip::Rounding::mode>(x); \
   }
-
-#define __ROSEHIP_NARROW_ROUNDED(mode, Scalar, name)                   \
-  __ROSEHIP_ANYWHERE Scalar __float2##name##_##mode(float x) {         \
-    return __rosehip::narrow<Scalar, __rosehip::Rounding::mode>(x);    \
-  }                                                                    \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, short, short)           \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, unsigned short, ushort) \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, int, int)               \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, unsigned, uint)         \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, long long, ll)          \
-  __ROSEHIP_NARROW_INTEGER(mode, Scalar, name, unsigned long long, ull)
 
 #define __ROSEHIP_NARROW_CONVERSIONS(Scalar, Pair, name)                                                   \
   __ROSEHIP_IN_EACH_ROUNDING(__ROSEHIP_NARROW_ROUNDED, Scalar, name)                                       \
@@ -181,7 +162,7 @@ template <class T> __ROSEHIP_DEVICE T addByExchange(T* address, T value, T (*add
   __ROSEHIP_NARROW_SIGN(Scalar, Pair, __hneg, ^ 0x8000)                                   \
   __ROSEHIP_NARROW_SIGN(Scalar, Pair, __habs, & 0x7fff)                                   \
   __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, eq, x == y)                                   \
-  __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, ne, x < y || x > y)                           \
+  __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, ne, x != y)                                   \
   __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, lt, x < y)                                    \
   __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, le, x <= y)                                   \
   __ROSEHIP_NARROW_COMPARISON(Scalar, Pair, gt, x > y)                                    \

@@ -28,9 +28,7 @@
   __ROSEHIP_NARROW_STEP(T, --, -, one)                                                    \
   __ROSEHIP_NARROW_RELATION(T, ==, holds)                                                 \
   __ROSEHIP_NARROW_RELATION(T, <, holds)                                                  \
-  __ROSEHIP_NARROW_RELATION(T, <=, holds)                                                 \
   __ROSEHIP_NARROW_RELATION(T, >, holds)                                                  \
-  __ROSEHIP_NARROW_RELATION(T, >=, holds)                                                 \
   friend __ROSEHIP_ANYWHERE bool operator!=(const T& a, const T& b) { return !(a == b); } \
   friend __ROSEHIP_ANYWHERE T operator+(const T& a) { return a; }                         \
   friend __ROSEHIP_ANYWHERE T operator-(const T& a) { return negated; }
@@ -38,10 +36,13 @@
 // The class supplies __value(), in a type that has operators, and __of(), which rounds a result.
 #define __ROSEHIP_SCALAR_RESULT(T, op) T::__of(a.__value() op b.__value())
 #define __ROSEHIP_SCALAR_HOLDS(op) a.__value() op b.__value()
-#define __ROSEHIP_SCALAR_OPERATORS(T) \
-  __ROSEHIP_NARROW_OPERATORS(T, __ROSEHIP_SCALAR_RESULT, __ROSEHIP_SCALAR_HOLDS, T::__of(-a.__value()), T::__of(1))
+#define __ROSEHIP_SCALAR_OPERATORS(T)                                            \
+  __ROSEHIP_NARROW_OPERATORS(T, __ROSEHIP_SCALAR_RESULT, __ROSEHIP_SCALAR_HOLDS, \
+                             T::__of(-a.__value()), T::__of(1))                  \
+  __ROSEHIP_NARROW_RELATION(T, <=, __ROSEHIP_SCALAR_HOLDS)                       \
+  __ROSEHIP_NARROW_RELATION(T, >=, __ROSEHIP_SCALAR_HOLDS)
 
-// A relation between pairs holds if it holds for both halves.
+// A relation between pairs holds if it holds for both halves. The class supplies <= and >=.
 #define __ROSEHIP_PAIR_RESULT(T, op) T(a.x op b.x, a.y op b.y)
 #define __ROSEHIP_PAIR_HOLDS(op) a.x op b.x && a.y op b.y
 #define __ROSEHIP_PAIR_OPERATORS(T, Scalar)                                                 \

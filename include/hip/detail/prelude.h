@@ -11,10 +11,13 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 // hipcc puts clang's wrappers before the standard library. This one adds new and delete for the device.
 #include <new>
 
-// These must precede the device's overloads of their functions.
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// These must precede the device's overloads of their functions. Run-time compilation leaves them
+// out, since its programs often write their own std::numeric_limits and the like.
+#ifndef __HIPCC_RTC__
 #include <stdlib.h>
 
 #include <cmath>
@@ -22,6 +25,7 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 #include <limits>
 #include <type_traits>
 #include <utility>
+#endif
 
 #include <hip/detail/math_intrinsics.h>
 #include <hip/detail/math_library.h>
@@ -29,10 +33,10 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 #include <hip/detail/min_max.h>
 #include <hip/detail/rounded_arithmetic.h>
 
+#ifndef __HIPCC_RTC__
 // The helpers that clang calls to multiply and divide _Complex values.
 #include <__clang_cuda_complex_builtins.h>
 
-#ifndef __HIPCC_RTC__
 #include <algorithm>
 #include <complex>
 #endif

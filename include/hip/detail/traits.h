@@ -28,6 +28,8 @@ template <> struct Integers<16> {
 template <class T> using SignedBits = typename Integers<sizeof(T)>::Signed;
 template <class T> using Bits = typename Integers<sizeof(T)>::Unsigned;
 
+template <class T> __host__ __device__ T pointee(const T*);
+
 // For number types. g++ has no built-in traits for these.
 template <class T> __ROSEHIP_ANYWHERE constexpr bool isInteger() { return static_cast<T>(0.5) == static_cast<T>(0); }
 template <class T> __ROSEHIP_ANYWHERE constexpr bool isSigned() { return static_cast<T>(-1) < static_cast<T>(1); }
