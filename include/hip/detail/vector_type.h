@@ -112,11 +112,11 @@ struct Complement {
   }                                                                                                                \
   template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, __rosehip::If<suits, int>> = 0>           \
   __ROSEHIP_ANYWHERE constexpr Result operator op(const __ROSEHIP_VECTOR& a, U b) noexcept {                       \
-    return ::operator op<T, Rank>(a, __ROSEHIP_VECTOR(b));                                                         \
+    return ::operator op(a, __ROSEHIP_VECTOR(b));                                                                  \
   }                                                                                                                \
   template <class T, unsigned Rank, class U, __rosehip::IfConverts<U, T, __rosehip::If<suits, int>> = 0>           \
   __ROSEHIP_ANYWHERE constexpr Result operator op(U a, const __ROSEHIP_VECTOR& b) noexcept {                       \
-    return ::operator op<T, Rank>(__ROSEHIP_VECTOR(a), b);                                                         \
+    return ::operator op(__ROSEHIP_VECTOR(a), b);                                                                  \
   }
 
 #define __ROSEHIP_VECTOR_OPERATION(op, Name, suits)                                                             \
