@@ -34,7 +34,8 @@ double leastMicroseconds(Action action) {
   for (int run = 0; run < 10; run++) {
     auto start = std::chrono::steady_clock::now();
     for (int call = 0; call < calls; call++) action();
-    least = std::min(least, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    std::chrono::duration<double, std::micro> elapsed = std::chrono::steady_clock::now() - start;
+    least = std::min(least, elapsed.count());
   }
   return least / calls;
 }

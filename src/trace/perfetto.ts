@@ -46,6 +46,7 @@ function encode(message: Message, bytes: number[] = []): number[] {
 }
 
 export type Track = number;
+export type EventType = keyof typeof eventTypes;
 
 export interface EventDetails {
   readonly name?: string;
@@ -82,7 +83,7 @@ export class PerfettoWriter {
     return ++this.lastArrow;
   }
 
-  event(type: keyof typeof eventTypes, track: Track, time: bigint, details: EventDetails = {}): void {
+  event(type: EventType, track: Track, time: bigint, details: EventDetails = {}): void {
     const { name, category, notes = {}, startsArrows = [], endsArrows = [] } = details;
     const event: Message = [
       [trackEvent.type, eventTypes[type]],

@@ -32,7 +32,8 @@ export class Summary {
         name,
       ]),
     ];
-    const widths = rows[0].slice(0, -1).map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
+    const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column].length), 0);
+    const widths = rows[0].slice(0, -1).map((_, column) => widthOf(column));
     const table = rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] ?? 0)).join("  "));
     const lines = sorted.length > 0 ? table : ["No work finished on a device."];
     if (this.unfinished > 0) lines.push(`Work that was enqueued but not seen to finish: ${this.unfinished}`);

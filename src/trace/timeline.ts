@@ -2,7 +2,7 @@
 import { errorCodes } from "../api/errors.ts";
 import { findDependencies, type Arrows } from "./dependencies.ts";
 import { readLog, type LogRecord } from "./log.ts";
-import type { EventDetails, PerfettoWriter, Track } from "./perfetto.ts";
+import type { EventDetails, EventType, PerfettoWriter, Track } from "./perfetto.ts";
 import type { Summary } from "./summary.ts";
 
 /** By the engine's Op. */
@@ -53,11 +53,11 @@ class Timeline {
         this.lanes.set(record.queue, { track: writer.childTrack(this.process, `${time}`, text), busyUntil: 0n });
         return;
       case "begin":
-        return writer.event("begin", this.threadOf(record), time, { name: name ?? text, category: name ? "hip" : "roctx" });
+        return this.onThread("begin", record, { name: name ?? text, category: name ? "hip" : "roctx" });
       case "end":
-        return writer.event("end", this.threadOf(record), time, value ? { notes: { error: errorNames.get(value)! } } : {});
+        return this.onThread("end", record, value ? { notes: { error: errorNames.get(value)! } } : {});
       case "mark":
-        return writer.event("instant", this.threadOf(record), time, { name: text, category: "roctx" });
+        return this.onThread("instant", record, { name: text, category: "roctx" });
       case "rangeStart":
         return this.startRange(record);
       case "rangeStop":
@@ -78,8 +78,8 @@ class Timeline {
     }
   }
 
-  private threadOf({ thread }: LogRecord): Track {
-    return this.writer.threadTrack(this.pid, thread);
+  private onThread(type: EventType, { thread, time }: LogRecord, details: EventDetails): void {
+    this.writer.event(type, this.writer.threadTrack(this.pid, thread), time, details);
   }
 
   private startRange({ id, time, text }: LogRecord): void {
@@ -100,7 +100,7 @@ class Timeline {
     const { id, time, text } = record;
     const { starts = [], ends = [] } = this.arrows.get(id) ?? {};
     const fromCall = this.writer.newArrow();
-    this.writer.event("instant", this.threadOf(record), time, { name: "enqueue", startsArrows: [fromCall] });
+    this.onThread("instant", record, { name: "enqueue", startsArrows: [fromCall] });
     const details = {
       name: record.name!,
       category: workCategories[record.value] ?? "memory",

@@ -25,7 +25,8 @@ function kindOf({ name, type: spelling }) {
 
 function writeCalls() {
   const entries = callable.map(({ name, params }) => {
-    const values = params.map(({ type }, at) => `${typeOf(type).kind === "struct" ? `*(${type}*)` : `(${type})`}v[${at}]`);
+    const castTo = (type) => (typeOf(type).kind === "struct" ? `*(${type}*)` : `(${type})`);
+    const values = params.map(({ type }, at) => `${castTo(type)}v[${at}]`);
     const kinds = params.map((param) => `"${kindOf(param)}"`);
     return `{"${name}", {${kinds}}, [](const uint64_t* v) { return ${name}(${values}); }},`;
   });
@@ -51,7 +52,7 @@ beforeAll(async () => {
 });
 
 const accepted = (isBad) =>
-  outcomes.filter((outcome) => outcome.param && outcome.error === "hipSuccess" && isBad(outcome)).map(({ text }) => text);
+  outcomes.filter((each) => each.param && each.error === "hipSuccess" && isBad(each)).map(({ text }) => text);
 
 test("every call returns an error code", () => {
   expect(stderr).toBe("");

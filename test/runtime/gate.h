@@ -3,7 +3,7 @@
 #include <hip/hip_runtime.h>
 #include <sched.h>
 
-#include "cases.h"
+#include "objects.h"
 
 static __global__ void waitUntilOpen(const volatile int* isOpen) {
   while (*isOpen == 0) {
@@ -11,15 +11,6 @@ static __global__ void waitUntilOpen(const volatile int* isOpen) {
 }
 
 static __global__ void store(int* to, int value) { *to = value; }
-
-// Memory that the host and every device can reach. It starts as zero.
-template <typename T = int>
-T* pinned(size_t count = 1) {
-  T* memory;
-  HIP_OK(hipHostMalloc(&memory, count * sizeof(T)));
-  memset(memory, 0, count * sizeof(T));
-  return memory;
-}
 
 class Gate {
  public:
@@ -34,21 +25,3 @@ class Gate {
  private:
   int* isOpen_;
 };
-
-inline hipStream_t newStream(unsigned flags = hipStreamDefault) {
-  hipStream_t stream;
-  HIP_OK(hipStreamCreateWithFlags(&stream, flags));
-  return stream;
-}
-
-inline hipEvent_t newEvent(unsigned flags = hipEventDefault) {
-  hipEvent_t event;
-  HIP_OK(hipEventCreateWithFlags(&event, flags));
-  return event;
-}
-
-inline int deviceCount() {
-  int count;
-  HIP_OK(hipGetDeviceCount(&count));
-  return count;
-}

@@ -124,7 +124,8 @@ function* runThread(world, rules, actions) {
     waitForEvent: ({ event }) => event && wait(event.before, "hipEventSynchronize", event.handle),
     queryEvent: ({ event }) => event && wait(event.before, "hipEventQuery", event.handle),
     waitForDevice: () => wait(orderedBefore.keys(), "hipDeviceSynchronize"),
-    destroyStream: ({ stream }) => remove(rules.streams, stream) && wait(stream.before, "hipStreamDestroy", stream.handle),
+    destroyStream: ({ stream }) =>
+      remove(rules.streams, stream) && wait(stream.before, "hipStreamDestroy", stream.handle),
     destroyEvent: ({ event }) => remove(rules.events, event) && call("hipEventDestroy", event.handle),
     destroyGraph: ({ graph }) => remove(rules.graphs, graph) && call("hipGraphExecDestroy", graph),
   };

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "cases.h"
+#include "objects.h"
 
 namespace {
 
@@ -23,18 +23,6 @@ void inThreads(Body body) {
 // Not atomic, so that ThreadSanitizer checks the order that streams and events promise.
 void increment(void* counter) {
   ++*static_cast<int*>(counter);
-}
-
-hipStream_t newStream(unsigned flags) {
-  hipStream_t stream;
-  HIP_OK(hipStreamCreateWithFlags(&stream, flags));
-  return stream;
-}
-
-hipEvent_t newEvent() {
-  hipEvent_t event;
-  HIP_OK(hipEventCreate(&event));
-  return event;
 }
 
 hipGraphExec_t newGraph(hipHostFn_t function, void* data) {

@@ -47,7 +47,8 @@ export function readTrace(path) {
     if (!trustedPacketSequenceId) throw new Error("Perfetto drops an event that has no sequence");
     const track = tracks.get(event.trackUuid);
     const isEnd = event.type === "TYPE_SLICE_END";
-    const slice = isEnd ? track.open.pop() : { ...event, track, start: timestamp, parent: track.open.at(-1), notes: {} };
+    const parent = track.open.at(-1);
+    const slice = isEnd ? track.open.pop() : { ...event, track, start: timestamp, parent, notes: {} };
     for (const { name, stringValue } of event.debugAnnotations) slice.notes[name] = stringValue;
     if (event.type === "TYPE_SLICE_BEGIN") track.open.push(slice);
     else slice.end = timestamp;

@@ -50,7 +50,8 @@ function attributeOf(p: DeviceProperties, attribute: number): number | undefined
     case c.hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim: return p.cooperativeMultiDeviceUnmatchedBlockDim;
     case c.hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc: return p.cooperativeMultiDeviceUnmatchedFunc;
     case c.hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim: return p.cooperativeMultiDeviceUnmatchedGridDim;
-    case c.hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem: return p.cooperativeMultiDeviceUnmatchedSharedMem;
+    case c.hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem:
+      return p.cooperativeMultiDeviceUnmatchedSharedMem;
     case c.hipDeviceAttributeDeviceOverlap: return p.deviceOverlap;
     case c.hipDeviceAttributeDirectManagedMemAccessFromHost: return p.directManagedMemAccessFromHost;
     case c.hipDeviceAttributeEccEnabled: return p.ECCEnabled ?? 0;
@@ -97,7 +98,8 @@ function attributeOf(p: DeviceProperties, attribute: number): number | undefined
     case c.hipDeviceAttributeMultiGpuBoardGroupID: return p.multiGpuBoardGroupID ?? 0;
     case c.hipDeviceAttributeMultiprocessorCount: return p.multiProcessorCount;
     case c.hipDeviceAttributePageableMemoryAccess: return p.pageableMemoryAccess ?? 0;
-    case c.hipDeviceAttributePageableMemoryAccessUsesHostPageTables: return p.pageableMemoryAccessUsesHostPageTables ?? 0;
+    case c.hipDeviceAttributePageableMemoryAccessUsesHostPageTables:
+      return p.pageableMemoryAccessUsesHostPageTables ?? 0;
     case c.hipDeviceAttributePciBusId: return p.pciBusID;
     case c.hipDeviceAttributePciDeviceId: return p.pciDeviceID;
     case c.hipDeviceAttributePciDomainID: return p.pciDomainID;

@@ -131,7 +131,11 @@ export function hipLaunchCooperativeKernel(ctx: Context, func: Address, ...rest:
   return launchGrid(ctx, ctx.stream(stream), { func, ...readShape(rest), sharedBytes, params }, cooperativeErrors);
 }
 
-export function hipModuleLaunchCooperativeKernel(ctx: Context, func: Handle, ...rest: [...Shape, ...number[]]): Blocking {
+export function hipModuleLaunchCooperativeKernel(
+  ctx: Context,
+  func: Handle,
+  ...rest: [...Shape, ...number[]]
+): Blocking {
   const [sharedBytes, handle, params] = rest.slice(6);
   const stream = ctx.stream(handle, "hipErrorInvalidValue");
   return launchGrid(ctx, stream, { func, ...readShape(rest), sharedBytes, params }, driverErrors);
@@ -223,7 +227,12 @@ function* launchOnDevices(
   if (sharedBarrier) scratch(streams[0].device).sharedBarriers.push(sharedBarrier);
 }
 
-export function hipLaunchCooperativeKernelMultiDevice(ctx: Context, list: Address, count: number, flags: number): Blocking {
+export function hipLaunchCooperativeKernelMultiDevice(
+  ctx: Context,
+  list: Address,
+  count: number,
+  flags: number,
+): Blocking {
   return launchOnDevices(ctx, readRuntimeList(ctx, list, count), flags, runtimeErrors, true);
 }
 
@@ -236,6 +245,11 @@ export function hipModuleLaunchCooperativeKernelMultiDevice(
   return launchOnDevices(ctx, readDriverList(ctx, list, count), flags, driverErrors, true);
 }
 
-export function hipExtLaunchMultiKernelMultiDevice(ctx: Context, list: Address, count: number, flags: number): Blocking {
+export function hipExtLaunchMultiKernelMultiDevice(
+  ctx: Context,
+  list: Address,
+  count: number,
+  flags: number,
+): Blocking {
   return launchOnDevices(ctx, readRuntimeList(ctx, list, count), flags, runtimeErrors, false);
 }

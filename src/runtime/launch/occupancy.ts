@@ -7,7 +7,12 @@ import type { Blocking } from "../engine.ts";
 import { hex, invalidValue, requirePointer } from "../error.ts";
 import { functionOf, type Kernel } from "../module/kernel.ts";
 
-export function* residentBlocks(ctx: Context, kernel: Kernel, blockSize: number, sharedBytes: number): Blocking<number> {
+export function* residentBlocks(
+  ctx: Context,
+  kernel: Kernel,
+  blockSize: number,
+  sharedBytes: number,
+): Blocking<number> {
   if (blockSize > kernel.maxThreads || sharedBytes > kernel.maxDynamicSharedBytes) return 0;
   return yield* ctx.engine.residentBlocksPerUnit(kernel.native, blockSize, sharedBytes);
 }

@@ -84,7 +84,7 @@ function checkShape(ctx: Context, device: Device, { grid, block }: LaunchRequest
 function checkResources(kernel: Kernel, { block, sharedBytes }: LaunchRequest, errors: LaunchErrors): void {
   const { info, maxThreads, maxDynamicSharedBytes } = kernel;
   if (sharedBytes > maxDynamicSharedBytes) {
-    const reason = `${info.name} has room for ${maxDynamicSharedBytes} bytes of dynamic shared memory, not ${sharedBytes}`;
+    const reason = `${info.name} allows ${maxDynamicSharedBytes} bytes of dynamic shared memory, not ${sharedBytes}`;
     throw new HipError(errors.sharedMemory, reason);
   }
   if (volume(block) > maxThreads) {

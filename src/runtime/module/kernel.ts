@@ -55,9 +55,8 @@ export class KernelFunction {
   }
 
   *on(ctx: Context, device: Device): Blocking<Kernel> {
-    return (
-      this.kernels[device.id] ?? (yield* this.program.withModule(ctx, device, (module) => this.find(ctx, device, module)))
-    );
+    const known = this.kernels[device.id];
+    return known ?? (yield* this.program.withModule(ctx, device, (module) => this.find(ctx, device, module)));
   }
 
   private *find(ctx: Context, device: Device, module: LoadedModule): Blocking<Kernel> {

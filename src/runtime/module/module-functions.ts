@@ -86,7 +86,13 @@ export function* resolveGlobal(ctx: Context, handle: Handle, namePointer: Addres
   return variable;
 }
 
-export function* hipModuleGetGlobal(ctx: Context, dptr: Address, bytes: Address, handle: Handle, name: Address): Blocking {
+export function* hipModuleGetGlobal(
+  ctx: Context,
+  dptr: Address,
+  bytes: Address,
+  handle: Handle,
+  name: Address,
+): Blocking {
   if (dptr === 0 && bytes === 0) throw invalidValue("dptr and bytes are both null");
   const { address, size } = yield* resolveGlobal(ctx, handle, name);
   if (dptr) ctx.memory.writeU64(dptr, address);

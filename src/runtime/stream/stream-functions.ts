@@ -70,8 +70,8 @@ export function hipExtStreamGetCUMask(ctx: Context, handle: Handle, words: numbe
 }
 
 export function hipStreamDestroy(ctx: Context, handle: Handle): Blocking {
-  if (handle <= perThreadStreamHandle) throw new HipError("hipErrorInvalidHandle", "a default stream cannot be destroyed");
-  return ctx.stream(handle).destroy(ctx);
+  if (handle > perThreadStreamHandle) return ctx.stream(handle).destroy(ctx);
+  throw new HipError("hipErrorInvalidHandle", "a default stream cannot be destroyed");
 }
 
 function checkCaptures(ctx: Context, stream: Stream): void {

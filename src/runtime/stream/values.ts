@@ -100,7 +100,13 @@ export function readBatch(ctx: Context, count: number, operations: Address): Val
   return Array.from({ length: count }, (_, index) => readOperation(ctx, operations + index * size)).flat();
 }
 
-export function hipStreamBatchMemOp(ctx: Context, handle: Handle, count: number, operations: Address, flags: number): void {
+export function hipStreamBatchMemOp(
+  ctx: Context,
+  handle: Handle,
+  count: number,
+  operations: Address,
+  flags: number,
+): void {
   const stream = ctx.stream(handle);
   if (flags !== 0) throw invalidValue(`flags is ${hex(flags)}, but must be 0`);
   for (const command of readBatch(ctx, count, operations)) stream.submit(ctx, command);
