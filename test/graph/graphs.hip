@@ -6,7 +6,7 @@
 
 #include "support.h"
 
-__device__ int symbol[4];
+__device__ int symbol[4], otherSymbol[4];
 
 CASE(edges_added_later_decide_the_order) {
   Log* log = pinned<Log>();
@@ -97,6 +97,8 @@ CASE(copies_fills_symbols_and_host_functions) {
   hipMemcpy3DParms copy;
   HIP_OK(hipGraphMemcpyNodeGetParams(fromSymbol, &copy));
   CHECK(copy.dstPtr.ptr == result && copy.extent.width == 16);
+  CHECK_EQ(hipGraphMemcpyNodeSetParamsFromSymbol(fromSymbol, otherSymbol, symbol, 16, 0, hipMemcpyDefault),
+           hipErrorInvalidValue);
   CHECK_EQ(hipGraphMemcpyNodeGetParams(fill, &copy), hipErrorInvalidValue);
 }
 
@@ -290,13 +292,22 @@ CASE(captured_allocations_reuse_what_the_stream_has_freed) {
 CASE(dot_output_names_nodes_and_edges) {
   hipGraph_t graph = newGraph();
   addNote(graph, nullptr, 2, {addNote(graph, nullptr, 1)});
+  hipMemcpy3DParms copy{};
+  const hipChannelFormatDesc format = hipCreateChannelDesc<int>();
+  int texel = 0;
+  HIP_OK(hipMallocArray(&copy.dstArray, &format, 1, 1));
+  copy.srcPtr = make_hipPitchedPtr(&texel, 4, 1, 1);
+  copy.extent = make_hipExtent(1, 1, 1);
+  copy.kind = hipMemcpyHostToDevice;
+  hipGraphNode_t node;
+  HIP_OK(hipGraphAddMemcpyNode(&node, graph, nullptr, 0, &copy));
   char path[] = "/tmp/graph-XXXXXX";
   CHECK(mkstemp(path) >= 0);
   HIP_OK(hipGraphDebugDotPrint(graph, path, hipGraphDebugDotFlagsVerbose));
   std::stringstream text;
   text << std::ifstream(path).rdbuf();
   remove(path);
-  for (const char* part : {"digraph", "KERNEL", "note", "grid (1, 1, 1)", "\" -> \""}) {
+  for (const char* part : {"digraph", "KERNEL", "note", "HtoA", "grid (1, 1, 1)", "\" -> \""}) {
     CHECK(strstr(text.str().c_str(), part));
   }
   CHECK_EQ(hipGraphDebugDotPrint(graph, "", 0), hipErrorOperatingSystem);

@@ -11,6 +11,7 @@ import { isOnHost } from "../memory/allocations.ts";
 import type { CheckedCopy, CheckedSide } from "../memory/copy-command.ts";
 import { kindNamesDevice } from "../memory/copy-parameters.ts";
 import { copyParameters, driverCopy, fromSymbolCopy, linearCopy, toSymbolCopy, volumeCopy } from "../memory/index.ts";
+import { findSymbol } from "../module/registration.ts";
 import { nodeOf } from "./graph.ts";
 import { addNode, changeNode, checkInsertion, type Insertion } from "./nodes.ts";
 import { changeInstanceNode } from "./update.ts";
@@ -62,7 +63,8 @@ function* withSymbol(ctx: Context, build: typeof toSymbolCopy, args: WithSymbol)
 /** Changing a symbol's copy is stricter than adding it. */
 function* changedWithSymbol(ctx: Context, build: typeof toSymbolCopy, args: WithSymbol): Blocking<CopyWork> {
   const error = build === toSymbolCopy ? "hipErrorInvalidValue" : "hipErrorInvalidMemcpyDirection";
-  const kind = args[4];
+  const [dst, src, , , kind] = args;
+  if (findSymbol(ctx, dst) && findSymbol(ctx, src)) throw invalidValue("dst and src are both symbols");
   const isPlausible = kind === hip.hipMemcpyDefault || kindNamesDevice(kind, build === toSymbolCopy ? "dst" : "src");
   if (!isPlausible) throw new HipError(error, `kind ${kind} does not have a device on the symbol's side`);
   const work = yield* withSymbol(ctx, build, args);

@@ -1,7 +1,9 @@
 /** Describes a graph in Graphviz's language, with the labels that AMD's runtime uses. */
 import * as hip from "../../api/generated/constants.ts";
-import { Place, type CopySide, type Dim3 } from "../commands.ts";
+import type { Dim3 } from "../commands.ts";
 import { hex } from "../error.ts";
+import { isOnHost } from "../memory/allocations.ts";
+import type { CheckedSide } from "../memory/copy-command.ts";
 import type { Graph, GraphNode } from "./graph.ts";
 import type { Work } from "./work.ts";
 
@@ -12,9 +14,9 @@ interface Description {
   readonly details?: readonly string[];
 }
 
-function sideLetter({ place }: CopySide): string {
-  if (place === Place.image) return "A";
-  return place === Place.pageable || place === Place.pinned ? "H" : "D";
+function sideLetter({ array, place }: CheckedSide): string {
+  if (array) return "A";
+  return isOnHost(place) ? "H" : "D";
 }
 
 function dimensions({ x, y, z }: Dim3): string {
