@@ -34,7 +34,7 @@ double enqueue() {
 }
 
 template <int Nodes>
-double replayGraph() {
+double replayGraph(int replays) {
   static hipGraphExec_t chain;
   if (!chain) {
     hipGraph_t graph;
@@ -43,9 +43,11 @@ double replayGraph() {
     must(hipStreamEndCapture(stream, &graph));
     must(hipGraphInstantiate(&chain, graph, nullptr, nullptr, 0));
   }
-  return timed([] {
-    must(hipGraphLaunch(chain, stream));
-    waitForStream();
+  return timed([replays] {
+    for (int i = 0; i < replays; i++) {
+      must(hipGraphLaunch(chain, stream));
+      waitForStream();
+    }
   });
 }
 
@@ -88,8 +90,8 @@ double measure(const char* name) {
   must(hipGetLastError());
   if (!strcmp(name, "latency")) return launchAndWait() / launches;
   if (!strcmp(name, "enqueue")) return enqueue() / launches;
-  if (!strcmp(name, "graph")) return replayGraph<launches>() / launches;
-  if (!strcmp(name, "graph-100")) return replayGraph<100>();
+  if (!strcmp(name, "graph")) return replayGraph<launches>(1) / launches;
+  if (!strcmp(name, "graph-100")) return replayGraph<100>(100) / 100;
   if (!strcmp(name, "pinned-up")) return crossBus(true, true);
   if (!strcmp(name, "pinned-down")) return crossBus(true, false);
   if (!strcmp(name, "pageable-up")) return crossBus(false, true);
