@@ -322,9 +322,7 @@ CASE(instantiation_flags_cannot_be_combined) {
 }
 
 CASE(two_devices_share_one_graph) {
-  int devices;
-  HIP_OK(hipGetDeviceCount(&devices));
-  if (devices < 2) SKIP("needs two devices");
+  if (deviceCount() < 2) SKIP("needs two devices");
   Log* log = pinned<Log>();
   hipGraph_t mixed = newGraph(), single = newGraph();
   hipGraphNode_t first = addNote(mixed, log, 1);

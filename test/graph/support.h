@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "cases.h"
+#include "objects.h"
 
 struct Log {
   int count;
@@ -20,26 +20,6 @@ struct Log {
 
 static __global__ void note(Log* log, int entry) { log->entries[atomicAdd_system(&log->count, 1)] = entry; }
 static __global__ void addTo(int* value, int amount) { *value += amount; }
-
-template <typename T>
-T* pinned(size_t count = 1) {
-  T* memory;
-  HIP_OK(hipHostMalloc(&memory, count * sizeof(T)));
-  memset(memory, 0, count * sizeof(T));
-  return memory;
-}
-
-inline hipStream_t newStream(unsigned flags = hipStreamDefault) {
-  hipStream_t stream;
-  HIP_OK(hipStreamCreateWithFlags(&stream, flags));
-  return stream;
-}
-
-inline hipEvent_t newEvent() {
-  hipEvent_t event;
-  HIP_OK(hipEventCreate(&event));
-  return event;
-}
 
 inline hipGraph_t newGraph() {
   hipGraph_t graph;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
-import { root, runOk, scratchFolder } from "../support/hip.ts";
+import { root, rosehip, run, runOk, scratchFolder } from "../support/hip.ts";
 
 const folder = join(root, "test/node/cases");
 const program = join(root, "build/test/node/main.mjs");
@@ -22,6 +22,27 @@ describe.each(readdirSync(folder).filter((file) => file !== "support.ts" && file
 test("the cases and examples type-check against the shipped declarations", { timeout: timeoutMs }, async () => {
   await runOk(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "test/node")], {
     timeoutMs,
+  });
+});
+
+describe("tools", { timeout: timeoutMs }, () => {
+  const check = (...names: string[]) =>
+    run(rosehip, ["check", "--", process.execPath, program, ...names], { timeoutMs });
+
+  test("rosehip check finds a race, with its source line", async () => {
+    const { status, stderr } = await check("racesTwoStreams");
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/race[^]*source\.hip:4/)]);
+  });
+
+  test("rosehip check finds nothing in what the API itself does", async () => {
+    const { status, stderr } = await check("scalesAnArray", "fillsWithAnyElement", "eventsOrderStreamsAndTimeThem");
+    expect(status, stderr).toBe(0);
+  });
+
+  test("rosehip trace shows the kernels", async () => {
+    const path = join(scratchFolder(), "run.pftrace");
+    await runOk(rosehip, ["trace", "-o", path, "--", process.execPath, program, "scalesAnArray"], { env, timeoutMs });
+    expect(readFileSync(path, "utf8")).toContain("scale");
   });
 });
 

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort } from "node:worker_threads";
-import { i32, ptr, u8 } from "rosehip";
-import { compileAdd, one, openStream, startWorker, until } from "./support.ts";
+import { f32, i32, ptr, u8 } from "rosehip";
+import { compileAdd, compileScale, one, openStream, startWorker, until } from "./support.ts";
 
 export async function aFaultRejectsTheWait() {
   const { device, stream } = await openStream();
@@ -22,6 +22,18 @@ export async function pendingWorkKeepsTheProcessAlive() {
   for (let launch = 0; launch < 20000; launch++) stream.launch(add, one, sum, 1);
   process.exitCode = 1;
   stream.addCallback(() => (process.exitCode = sum.data[0] === 20000 ? 0 : 2));
+}
+
+// It takes a parameter, and so is no case by itself: the tests of the tools run it.
+export async function racesTwoStreams(_: unknown) {
+  const { device, stream } = await openStream();
+  const scale = await compileScale(device);
+  const other = device.createStream();
+  const [source, target] = [stream.upload(f32, [1]), stream.alloc(f32, 1)];
+  await stream.synchronize();
+  stream.launch(scale, one, target, source, 2, 1);
+  other.launch(scale, one, target, source, 3, 1);
+  await device.synchronize();
 }
 
 export async function workersMayBeTerminatedAtAnyPoint() {
