@@ -28,6 +28,7 @@ function watch(site: Site, event: bigint): ReturnType<Timeline["drained"]> {
     spare?.timeline ?? createTimeline(site, (out) => hip.hipStreamCreateWithFlags(out, constants.hipStreamNonBlocking));
   const id = spare?.id ?? support().own("hipStreamDestroy", timeline.handle);
   check(hip.hipStreamWaitEvent(timeline.handle, event, 0));
+  timeline.advance();
   return timeline.drained().finally(() => {
     if (spareWatchers.length < maxSpareWatchers) spareWatchers.push({ timeline, id });
     else if (support().disown(id)) hip.hipStreamDestroy(timeline.handle);

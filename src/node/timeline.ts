@@ -101,7 +101,8 @@ export class Timeline {
 
   /** Settles after the work that any thread has queued so far, and gives a fault even if all is done. */
   drained(): Promise<Outcome> {
-    this.addMarker();
+    // Waits share a marker where they can, as a GPU's queue has room for only some hundred commands.
+    if (this.isShared || !this.last) this.addMarker();
     return this.finished(true);
   }
 
