@@ -31,32 +31,3 @@ using ::uint32_t;
 using ::uint64_t;
 }  // namespace std
 #endif
-
-// Programs have no <type_traits>, so some use the stand-ins of ROCm's headers.
-namespace __hip_internal {
-
-template <class T, T constant> struct integral_constant {
-  static constexpr T value = constant;
-  using value_type = T;
-  using type = integral_constant;
-  constexpr operator T() const { return constant; }
-};
-template <bool constant> using bool_constant = integral_constant<bool, constant>;
-using true_type = bool_constant<true>;
-using false_type = bool_constant<false>;
-
-template <class T, class U> struct is_same : bool_constant<__is_same(T, U)> {};
-template <class T> struct is_integral : bool_constant<__is_integral(T)> {};
-template <class T> struct is_floating_point : bool_constant<__is_floating_point(T)> {};
-template <class T> struct is_arithmetic : bool_constant<__is_arithmetic(T)> {};
-template <class T> struct is_signed : bool_constant<__is_signed(T)> {};
-
-template <bool, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> {
-  using type = T;
-};
-template <bool condition, class T, class U> struct conditional {
-  using type = __rosehip::Choose<condition, T, U>;
-};
-
-}  // namespace __hip_internal
