@@ -40,6 +40,8 @@ export interface TallyPlan {
 
 /** A tally covers at most this much of the start of its array, so that it stays in a core's own cache. */
 const maxTallyBytes = 256 << 10;
+/** A large allocation may be an arena that holds a small histogram. If it is one array, few sums will hit the tally. */
+const tallyBytesOfLargeArray = 16 << 10;
 const maxTallies = 4;
 /** Clearing and reading back this much for each thread costs about a cycle. */
 const bytesPerThread = 16;
@@ -160,16 +162,19 @@ export class OpenTallies {
     this.memory = new Builder()
       .before(func.entry.first!)
       .alloca(Type.array(types.i8, plan.tallies.length * maxTallyBytes), 64);
-    const wanted = builder.and(
-      builder.intrinsic("llvm.umin", [types.i64], [builder.mul(threads, bytesPerThread), maxTallyBytes]),
-      -64,
-    );
-    const pairs = plan.tallies.flatMap(({ param }) =>
-      plan.pointers.filter((other) => other !== param).map((other) => [args[param], args[other]]),
-    );
-    this.bytes = pairs.reduce((bytes, pair) => {
-      return builder.select(builder.icmp("ne", callService(builder, "areSeparate", types.i32, pair), 0), bytes, 0);
-    }, wanted);
+    const areSeparate = (a: Value, b: Value): Value =>
+      builder.icmp("ne", callService(builder, "areSeparate", types.i32, [a, b]), 0);
+    const limits = plan.tallies.flatMap(({ param }) => {
+      const array = args[param];
+      const fits = areSeparate(array, builder.offset(array, maxTallyBytes));
+      const others = plan.pointers.filter((other) => other !== param);
+      return [
+        builder.select(fits, constInt(types.i64, maxTallyBytes), tallyBytesOfLargeArray),
+        ...others.map((other) => builder.resize(areSeparate(array, args[other]), types.i64, true)),
+      ];
+    });
+    const least = (a: Value, b: Value): Value => builder.intrinsic("llvm.umin", [types.i64], [a, b]);
+    this.bytes = builder.and(limits.reduce(least, builder.mul(threads, bytesPerThread)), -64);
     plan.tallies.forEach((_, index) =>
       builder.memset(builder.offset(this.memory, index * maxTallyBytes), 0, this.bytes, 64),
     );
