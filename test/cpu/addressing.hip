@@ -110,3 +110,24 @@ CASE(wide_and_narrow_integers) {
     if (int(i) < n) out[i] = int(wide / (in[i] + 1) >> 60) + in[static_cast<unsigned char>(i + 200)];
   });
 }
+
+CASE(a_clamp_on_a_loop_counter) {
+  compareWithHost(500, THREAD {
+    int sum = 0;
+    for (int k = i, turn = 0; turn < n / 100; k += 37, turn++) sum += in[min(k, n)];
+    if (int(i) < n) out[i] = sum;
+  });
+}
+
+__global__ void sumByKey(int* counts, float* sums, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) atomicAdd(&counts[i], 1), atomicAdd(&sums[2 * i + 1], 0.5f);
+}
+
+CASE(several_arrays_may_have_tallies) {
+  const int n = 3000;
+  int* counts = managed<int>(n);
+  float* sums = managed<float>(2 * n);
+  sumByKey<<<40, 64>>>(counts, sums, n);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < n; i++) CHECK(counts[i] == 40 && sums[2 * i] == 0 && sums[2 * i + 1] == 20);
+}

@@ -26,10 +26,15 @@ export function renamePredecessor(block: Block, from: Block, to: Block): void {
 export function splitBlockAt(first: Instruction): Block {
   const head = first.block;
   const tail = head.parent.addBlock();
+  // Replacing a block is the one way to change the phis after it in place. It also redirects the branches to it.
+  const branches = head.users as Instruction[];
+  head.replaceUsesWith(tail);
+  for (const branch of branches) {
+    branch.successors.forEach((target, index) => target === tail && branch.setSuccessor(index, head));
+  }
   const builder = new Builder().atEnd(tail);
   const instructions = head.instructions;
   for (const instruction of instructions.slice(instructions.indexOf(first))) builder.insert(instruction.detach());
-  for (const successor of new Set(tail.successors)) renamePredecessor(successor, head, tail);
   return tail;
 }
 

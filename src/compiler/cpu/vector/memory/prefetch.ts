@@ -1,4 +1,4 @@
-/** Asks early for what the next blocks will load. Between a block's barriers, the hardware's prefetcher falls idle. */
+/** Asks early for what the next blocks will load. The hardware runs ahead neither over barriers nor over atomics. */
 import type { Instruction, Value } from "../../../llvm/index.ts";
 import { isBarrier, primitiveOf } from "../../primitives.ts";
 import type { Widening } from "../widen/widening.ts";
@@ -10,7 +10,12 @@ const distances = { tile: 256, line: 2048 };
 export function prefetchAfterRun(widening: Widening, load: Instruction, start: Value, bytes: number): void {
   const { builder } = widening.warp;
   const { traits } = widening.thread;
-  if (!traits.hasBarriers || traits.stridingLoops.length > 0 || widening.spaceOf(load.address) !== "global") return;
+  if (
+    !(traits.hasBarriers || traits.hasAtomics) ||
+    traits.stridingLoops.length > 0 ||
+    widening.spaceOf(load.address) !== "global"
+  )
+    return;
   // A loop over tiles moves on in a direction of its own.
   const scope = widening.shapes.flow.scopeOf(load.block);
   if (scope.parent && [...scope.blocks].some((block) => block.instructions.some((at) => isBarrier(primitiveOf(at)))))

@@ -124,7 +124,7 @@ export class MemoryWidener {
     return warp.concatenate(
       range(warp.rows).map((row) => {
         const { at, flags, order } = this.runOf(load, address, mask, row);
-        if (!mask.vector) prefetchAfterRun(this.widening, load, at, Number(address.stride) * warp.columns);
+        prefetchAfterRun(this.widening, load, at, Number(address.stride) * warp.columns);
         return order(this.runsFor(load).load(load.type, warp.columns, at, flags));
       }),
     );

@@ -2,7 +2,7 @@
 import { addressSpaces, type Block, type Func, Instruction, type IrModule, type Value } from "../../../llvm/index.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";
 import { Flow, type FlowNode, type Scope } from "../../analysis/flow.ts";
-import { isAccess, needsLockstep } from "../../analysis/memory-spaces.ts";
+import { isAccess, isReadModifyWrite, needsLockstep } from "../../analysis/memory-spaces.ts";
 import { PollingFinder } from "../../analysis/polling.ts";
 import type { CpuKernel } from "../../job.ts";
 import { idOf, isBarrier, isWarpOperation, primitiveOf } from "../../primitives.ts";
@@ -14,6 +14,7 @@ export interface Traits {
   readonly usesRows: boolean;
   readonly usesShared: boolean;
   readonly hasBarriers: boolean;
+  readonly hasAtomics: boolean;
   readonly hasLoops: boolean;
   readonly polls: boolean;
   readonly pollingLoops: readonly Scope[];
@@ -66,6 +67,7 @@ export class TraitFinder {
       usesRows,
       usesShared: instructions.some(namesSharedMemory) || primitives.has("barrier_count"),
       hasBarriers: [...primitives].some(isBarrier),
+      hasAtomics: instructions.some(isReadModifyWrite),
       hasLoops: flow.loops.length > 0,
       polls,
       pollingLoops: pollingLoops.map(({ loop }) => loop),

@@ -19,6 +19,7 @@ import { callService } from "../../abi.ts";
 import { isAccess, isOwned, isPlain, originsOf, spaceOf } from "../../analysis/memory-spaces.ts";
 import { idOf, isBarrier, isWarpOperation, primitiveOf } from "../../primitives.ts";
 import { countUp, when } from "../control.ts";
+import { type AddressSum, splitAddress } from "../shapes/addresses.ts";
 import type { Shapes } from "../shapes/infer-shapes.ts";
 import { isPure } from "../shapes/shape-rules.ts";
 import { isUniform } from "../shapes/shape.ts";
@@ -47,10 +48,6 @@ const maxTallies = 4;
 const bytesPerThread = 16;
 /** A zero changes nothing under these. */
 const tallied: readonly AtomicOperation[] = ["add", "fadd", "or", "xor", "umax"];
-
-function baseOfChain(address: Value): Value {
-  return address.opcode === "getelementptr" ? baseOfChain(address.operand(0)) : address;
-}
 
 /** Whether an instruction could let another thread rely on an earlier atomic having happened. */
 function synchronises(instruction: Instruction, { spaces }: ThreadFunction): boolean {
@@ -95,7 +92,7 @@ export function planTallies(thread: ThreadFunction, shapes: Shapes): TallyPlan |
       at.opcode === "atomicrmw" &&
       at.atomicOperation === operation &&
       at.type === type &&
-      baseOfChain(at.address) === params[param];
+      splitAddress(at.address).base === params[param];
     const isWorthIt = accesses.some(
       (access) => !isUniform(shapes.of(access.address)) || isRunByEveryWarp(access, shapes),
     );
@@ -118,32 +115,39 @@ function isRunByEveryWarp(access: Instruction, shapes: Shapes): boolean {
 /** Sends a warp's atomics to the tally if all fall inside it. Sorting out single lanes costs more than it saves. */
 export function divertToTallies({ func, params, variant }: ThreadFunction, { tallies }: TallyPlan): void {
   const builder = new Builder();
-  const atomics = func.instructions.filter(({ opcode }) => opcode === "atomicrmw");
   tallies.forEach((tally, index) => {
     const array = func.params[tally.param];
-    for (const atomic of atomics.filter((candidate) => baseOfChain(candidate.address) === array)) {
-      builder.before(atomic);
-      const offset = offsetInChain(builder, atomic.address);
-      const strays = builder.icmp("uge", offset, params.tallyBytes);
+    const atomics = func.instructions.filter(({ opcode }) => opcode === "atomicrmw");
+    for (const atomic of atomics.filter((candidate) => splitAddress(candidate.address).base === array)) {
+      const sum = splitAddress(atomic.address);
+      const strays = fallsOutside(builder.before(atomic), sum, params.tallyBytes);
       const isInside = builder.not(variant.columns > 1 ? askAnyLane(builder, strays) : strays);
-      const [head, inside] = [atomic.block, func.addBlock()];
+      const head = atomic.block;
       const after = splitBlockAt(atomic.next!);
-      const outside = func.addBlock();
-      builder.atEnd(outside).insert(atomic.detach());
-      builder.jump(after);
-      builder.atEnd(inside);
-      const slot = builder.offset(builder.offset(params.tallies, index * maxTallyBytes), offset);
-      builder.atomicRmw(tally.operation, slot, atomic.operand(1), "monotonic");
-      builder.jump(after);
+      const [inside, outside] = [builder.offset(params.tallies, index * maxTallyBytes), array].map((base) => {
+        const block = func.addBlock();
+        const address = builder.atEnd(block).offset(base, offsetOf(builder, sum));
+        builder.atomicRmw(tally.operation, address, atomic.operand(1), "monotonic");
+        builder.jump(after);
+        return block;
+      });
+      atomic.erase();
       builder.atEnd(head).branch(isInside, inside, outside);
     }
   });
 }
 
-function offsetInChain(builder: Builder, address: Value): Value {
-  if (address.opcode !== "getelementptr") return constInt(types.i64, 0);
-  const [base, offset] = address.operands;
-  return base.opcode === "getelementptr" ? builder.add(offsetInChain(builder, base), offset) : offset;
+function offsetOf(builder: Builder, { terms, offset }: AddressSum): Value {
+  const steps = terms.map(({ index, signed, scale }) => builder.mul(builder.resize(index, types.i64, signed), scale));
+  return steps.reduce((sum, step) => builder.add(step, sum), constInt(types.i64, offset));
+}
+
+/** The usual address is one 32-bit index, which vectors compare far sooner than an offset. */
+function fallsOutside(builder: Builder, sum: AddressSum, bytes: Value): Value {
+  const [only] = sum.terms;
+  const isUsual = sum.terms.length === 1 && only.index.type === types.i32 && only.scale > 0n && sum.offset === 0n;
+  if (!isUsual) return builder.icmp("uge", offsetOf(builder, sum), bytes);
+  return builder.icmp("uge", only.index, builder.resize(builder.binary("udiv", bytes, only.scale), types.i32));
 }
 
 /** A worker's tallies for one chunk of blocks. */
