@@ -26,14 +26,19 @@ export function renamePredecessor(block: Block, from: Block, to: Block): void {
 export function splitBlockAt(first: Instruction): Block {
   const head = first.block;
   const tail = head.parent.addBlock();
-  // Replacing a block is the one way to change the phis after it in place. It also redirects the branches to it.
+  const builder = new Builder().atEnd(tail);
+  const { phis, instructions } = head;
   const branches = head.users as Instruction[];
+  // Replacing a block is the one way to change the phis after it in place. It also redirects the
+  // branches to it, so the phis of a block that loops to itself must be in `tail` meanwhile.
+  for (const phi of phis) builder.insert(phi.detach());
   head.replaceUsesWith(tail);
+  builder.before(instructions[phis.length]);
+  for (const phi of phis) builder.insert(phi.detach());
   for (const branch of branches) {
     branch.successors.forEach((target, index) => target === tail && branch.setSuccessor(index, head));
   }
-  const builder = new Builder().atEnd(tail);
-  const instructions = head.instructions;
+  builder.atEnd(tail);
   for (const instruction of instructions.slice(instructions.indexOf(first))) builder.insert(instruction.detach());
   return tail;
 }
