@@ -104,8 +104,8 @@ Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t byt
 bool Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
   bool isAnyDefined = false;
   forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
-    const bool isDone = touched == mark::kBytes &&
-                        (window.isShared ? tryToRead<true>(window, cell) : tryToRead<false>(window, cell));
+    const bool isDone =
+        touched == mark::kBytes && (window.isShared ? tryToRead<true>(window, cell) : tryToRead<false>(window, cell));
     isAnyDefined |= isDone || readWord(window, cell, stamp_ | window.tag | touched);
   });
   return isAnyDefined;
@@ -113,16 +113,17 @@ bool Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
 
 void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, std::optional<uint64_t> firstBytes) {
   forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
-    const bool isDone = touched == mark::kBytes &&
-                        (window.isShared ? tryToWrite<true>(window, cell) : tryToWrite<false>(window, cell));
+    const bool isDone =
+        touched == mark::kBytes && (window.isShared ? tryToWrite<true>(window, cell) : tryToWrite<false>(window, cell));
     if (!isDone) writeWord(window, cell, stamp_ | window.tag | touched, address, bytes, firstBytes);
   });
 }
 
 bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
   bool isAnyDefined = false;
-  forEachWord(window, address, bytes,
-              [&](Cell& cell, Mark touched) { isAnyDefined |= atomicWord(window, cell, stamp_ | window.tag | touched); });
+  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
+    isAnyDefined |= atomicWord(window, cell, stamp_ | window.tag | touched);
+  });
   return isAnyDefined;
 }
 
@@ -133,9 +134,11 @@ bool Accessor::readWord(const Window& window, Cell& cell, Mark mine) {
   if (first & mark::kWrites) {
     checkReaders(window, cell, mine);
     // This read is about to take the atomic write's place.
-    if (relation == kOrdered && !window.isShared) storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
+    if (relation == kOrdered && !window.isShared)
+      storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
   }
-  window.isShared ? addReader<true>(window, cell, first, relation, mine) : addReader<false>(window, cell, first, relation, mine);
+  window.isShared ? addReader<true>(window, cell, first, relation, mine)
+                  : addReader<false>(window, cell, first, relation, mine);
   return window.isShared ? isDefined<true>(written) : isDefined<false>(written);
 }
 
@@ -161,6 +164,13 @@ bool Accessor::atomicWord(const Window& window, Cell& cell, Mark mine) {
     if (!wasDefined) storeMark(cell.write, mine & ~mark::kBytes);
   }
   const Relation relation = relationTo(window, first);
+  if (relation >= kSameOperation && ((first | mine) & mark::kWrites) && (first & mark::kAtomic)) {
+    const uint32_t flags = siteNumbered(mark::siteOf(first)).flags | siteNumbered(mark::siteOf(mine)).flags;
+    const Mark asPlain = first & ~mark::kAtomic;
+    if ((flags & abi::kBlockWide) && conflicts(asPlain, mine)) {
+      reportRace("race", first, mine, *window.region, firstByteOfBoth(window, cell, first, mine));
+    }
+  }
   if (window.isShared) {
     addReader<true>(window, cell, first, relation, mine);
   } else if (relation != kOrdered || (mine & mark::kWrites) || !(first & mark::kWrites)) {

@@ -24,9 +24,12 @@ struct alignas(64) Window {
   bool admits(const void* wanted, uintptr_t address, uint64_t count) const {
     return key == wanted && address - begin < bytes && address - begin + count <= bytes;
   }
-  Cell& cellAt(uintptr_t address) const { return *reinterpret_cast<Cell*>(cells + address / kWordBytes * sizeof(Cell)); }
+  Cell& cellAt(uintptr_t address) const {
+    return *reinterpret_cast<Cell*>(cells + address / kWordBytes * sizeof(Cell));
+  }
   Mark& secondReader(const Cell& cell) const {
-    return *reinterpret_cast<Mark*>(seconds + (reinterpret_cast<uintptr_t>(&cell) - cells) / sizeof(Cell) * sizeof(Mark));
+    return *reinterpret_cast<Mark*>(seconds +
+                                    (reinterpret_cast<uintptr_t>(&cell) - cells) / sizeof(Cell) * sizeof(Mark));
   }
 };
 
@@ -156,7 +159,8 @@ template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::tryToWrite(const Window& window, Cell& cell) {
   const Mark written = loadMark(cell.write), first = loadMark(cell.read);
   if (knownRelation<kShared>(written) != kOrdered || knownRelation<kShared>(first) != kOrdered) return false;
-  if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(window.secondReader(cell))) != kOrdered) return false;
+  if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(window.secondReader(cell))) != kOrdered)
+    return false;
   storeMark(cell.read, 0);
   storeMark(cell.write, stamp_ | window.tag | mark::kBytes);
   return true;

@@ -9,7 +9,7 @@ namespace rosehip::check {
 namespace {
 
 Mark asThread(Mark mark, uint32_t thread) {
-  return mark ^ Mark{mark::threadOf(mark) ^ thread} << mark::kThreadShift;
+  return mark ^ Mark { mark::threadOf(mark) ^ thread } << mark::kThreadShift;
 }
 
 }  // namespace
@@ -155,7 +155,8 @@ void BlockWatcher::releaseTo(const void* address) {
   const Tick warp = order.lastFence != 0 ? meetings_[thread()] : 0;
   if (const Tick latest = std::max({fencedByBlock_, warp, order.lastFence}); latest > order.lastPublished) {
     order.lastPublished = latest;
-    const Publication made{tick_, blockStart_, fencedByBlock_, warp, order.lastDeviceFence, order.lastFence, 0, thread()};
+    const Publication made{tick_,           blockStart_, fencedByBlock_, warp, order.lastDeviceFence,
+                           order.lastFence, 0,           thread()};
     order.published = operation_->publications->add(owner_, made);
   }
   const uint64_t time = std::max(order.published, acquiredTime());

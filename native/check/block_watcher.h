@@ -23,11 +23,14 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
   void switchTo(uint32_t thread) { stamp_ = tick_ << mark::kTickShift | Mark{thread} << mark::kThreadShift; }
   void endThread() { lastToEnd_ = thread(); }
 
-  Window& lastWindowOf(const abi::Site& site) { return windows_[reinterpret_cast<uintptr_t>(&site) / 16 % windows_.size()]; }
+  Window& lastWindowOf(const abi::Site& site) {
+    return windows_[reinterpret_cast<uintptr_t>(&site) / 16 % windows_.size()];
+  }
   // The window for an access, or null if there is nothing to record.
   [[gnu::always_inline]] const Window* windowFor(abi::Site& site, uintptr_t address, uint64_t bytes) {
     Window& window = lastWindowOf(site);
-    if (!window.admits(&site, address, bytes)) [[unlikely]] reopen(window, site, address, bytes);
+    if (!window.admits(&site, address, bytes)) [[unlikely]]
+      reopen(window, site, address, bytes);
     return window.region ? &window : nullptr;
   }
   static Mark tagOf(abi::Site& site);

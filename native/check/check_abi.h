@@ -10,7 +10,8 @@ enum SiteFlags : uint32_t {
   kWrites = 2,
   kAtomic = 4,        // Or volatile. Two such accesses do not race.
   kSystemWide = 8,    // It is meant to meet the host: volatile, or atomic at system scope.
-  kMayBePadding = 16  // It only moves bytes of a struct, which need not all have been written.
+  kMayBePadding = 16,  // It only moves bytes of a struct, which need not all have been written.
+  kBlockWide = 32,    // It is atomic only among the threads of a block.
 };
 
 // One access, barrier or warp operation in the source. An access with no flags is to be ignored.

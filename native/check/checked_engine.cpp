@@ -108,7 +108,8 @@ class CheckedEngine final : public Engine {
       wait();
     } catch (const EngineError& error) {
       join();
-      report({"fault"}, [&] { return Json::object().set("reason", error.what()).set("call", describeCall(currentCall())); });
+      report({"fault"},
+             [&] { return Json::object().set("reason", error.what()).set("call", describeCall(currentCall())); });
       throw;
     }
     join();

@@ -44,7 +44,8 @@ Mark freeingMark() {
   return accessor.stamp() | mark::kWrites;
 }
 
-Region& addRegion(Region::Kind kind, int device, uint64_t address, uint64_t bytes, bool hasGuards, bool startsUndefined) {
+Region& addRegion(Region::Kind kind, int device, uint64_t address, uint64_t bytes, bool hasGuards,
+                  bool startsUndefined) {
   auto region = std::make_unique<Region>(kind, device, address, bytes);
   region->guardBefore = hasGuards ? kPageBytes : 0;
   region->guardAfter = hasGuards ? guardAfter(bytes) : 0;
@@ -71,7 +72,8 @@ class CheckedMemory final : public MemoryEngine {
       addRegion(kind, device, block + kPageBytes, bytes, true, place == Place::kDevice);
     } catch (const std::bad_alloc&) {
       inner_.release(device, place, block, withGuards(bytes));
-      throw EngineError(kOutOfMemory, "there is no memory for the checker's record of " + std::to_string(bytes) + " bytes");
+      throw EngineError(kOutOfMemory,
+                        "there is no memory for the checker's record of " + std::to_string(bytes) + " bytes");
     }
     return block + kPageBytes;
   }

@@ -142,7 +142,8 @@ void CheckedQueue::addWork(const Command& command, Operation& operation, std::fu
     if (operation.kind == Kind::kKernel) operation.publications = std::make_shared<Publications>();
     if (operation.kind == Kind::kCopy) checkCopy(operation, static_cast<const Copy&>(commandIn(bytes)));
     if (operation.kind == Kind::kFill) checkFill(operation, static_cast<const Fill&>(commandIn(bytes)));
-    if (operation.kind == Kind::kWriteValue) noteValueWrite(operation, static_cast<const ValueCommand&>(commandIn(bytes)));
+    if (operation.kind == Kind::kWriteValue)
+      noteValueWrite(operation, static_cast<const ValueCommand&>(commandIn(bytes)));
   });
 
   if (command.op == Op::kLaunch) {
@@ -267,7 +268,8 @@ VectorClock CheckedQueue::finishedWork() const {
 Point CheckedQueue::nextPoint() { return {lane_, ++steps_}; }
 
 Operation& CheckedQueue::newOperation(Kind kind, Point point, Point whole) {
-  return *new Operation{.kind = kind, .device = device_, .stream = number_, .call = call_, .point = point, .whole = whole};
+  return *new Operation{
+      .kind = kind, .device = device_, .stream = number_, .call = call_, .point = point, .whole = whole};
 }
 
 void CheckedQueue::pass(const Command& command) {

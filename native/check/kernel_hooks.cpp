@@ -32,7 +32,8 @@ template <class Visit>
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   const Window* window = watcher.windowFor(site, address, bytes);
   if (!window) return;
-  if (address & (site.alignment - 1)) [[unlikely]] reportMisaligned(*window, site, address);
+  if (address & (site.alignment - 1)) [[unlikely]]
+    reportMisaligned(*window, site, address);
   visit(watcher, *window, address);
 }
 
@@ -51,7 +52,8 @@ template <class Visit>
 // Nearly every access is of one whole word, in the region where its site went last time.
 [[gnu::always_inline]] inline const Window* windowForWord(BlockWatcher& watcher, abi::Site& site, uintptr_t address) {
   const Window& window = watcher.lastWindowOf(site);
-  const bool isOneWord = site.bytes == kWordBytes && (address & (std::max<uint32_t>(site.alignment, kWordBytes) - 1)) == 0;
+  const bool isOneWord =
+      site.bytes == kWordBytes && (address & (std::max<uint32_t>(site.alignment, kWordBytes) - 1)) == 0;
   return isOneWord && window.admits(&site, address, kWordBytes) && window.region ? &window : nullptr;
 }
 
@@ -74,7 +76,7 @@ void write(const void* pointer, abi::Site* site, uint64_t value) {
 }
 
 void range(const void* pointer, abi::Site* site, uint64_t bytes) {
-  if (bytes != 0) site->flags & abi::kWrites ? writeAny(pointer, site, bytes, {}) : readAny(pointer, site, bytes);
+  if (bytes != 0) site->flags& abi::kWrites ? writeAny(pointer, site, bytes, {}) : readAny(pointer, site, bytes);
 }
 
 void atomic(const void* pointer, abi::Site* site) {

@@ -64,7 +64,8 @@ Tick takeTicks(Operation& operation, uint32_t owner, uint64_t block) {
 
 uint32_t numberOf(abi::Site& site) {
   std::atomic_ref stored(site.number);  // One more than the number, since a site past the limit has 0.
-  if (stored == 0) stored = 1 + enter({site.file, site.variable ? site.variable : "", site.line, site.column, site.flags});
+  if (stored == 0)
+    stored = 1 + enter({site.file, site.variable ? site.variable : "", site.line, site.column, site.flags});
   return stored - 1;
 }
 

@@ -15,7 +15,8 @@ constinit std::atomic<RegionTable*> regionTable{nullptr};
 Shadow::Shadow(uintptr_t begin, uint64_t bytes)
     : firstWord_(begin / kWordBytes), words_((begin + bytes) / kWordBytes - firstWord_ + 1) {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  void* memory = isMapped() ? mmap(nullptr, this->bytes(), PROT_READ | PROT_WRITE, kFlags, -1, 0) : calloc(this->bytes(), 1);
+  void* memory =
+      isMapped() ? mmap(nullptr, this->bytes(), PROT_READ | PROT_WRITE, kFlags, -1, 0) : calloc(this->bytes(), 1);
   if (!memory || memory == MAP_FAILED) throw std::bad_alloc();
   cells_ = static_cast<Cell*>(memory);
   if (isMapped()) madvise(memory, words_ * sizeof(Cell), MADV_HUGEPAGE);

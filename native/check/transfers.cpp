@@ -51,7 +51,9 @@ void checkCopy(Operation& operation, const Copy& copy) {
   Side reading(accessor, 0), writing(accessor, mark::kWrites);
   for (uint64_t slice = 0; slice < copy.slices; slice++) {
     for (uint64_t row = 0; row < copy.rows; row++) {
-      const auto startIn = [&](const CopySide& side) { return side.base + slice * side.slicePitch + row * side.rowPitch; };
+      const auto startIn = [&](const CopySide& side) {
+        return side.base + slice * side.slicePitch + row * side.rowPitch;
+      };
       const Window* source = reading.touch(startIn(copy.from), copy.rowBytes);
       const Window* target = writing.touch(startIn(copy.to), copy.rowBytes);
       if (source && target) carryUndefined(*source, startIn(copy.from), *target, startIn(copy.to), copy.rowBytes);

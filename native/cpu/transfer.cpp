@@ -64,16 +64,17 @@ void forEachRow(uint64_t rowBytes, uint64_t rows, uint64_t first, uint64_t bytes
 
 void copyPart(const Copy& copy, uint64_t first, uint64_t bytes) {
   const bool streams = transferBytes(copy) >= kStreamingBytes && copy.rowBytes >= 1024 && isDivisible(copy);
-  forEachRow(copy.rowBytes, copy.rows, first, bytes, [&](uint64_t slice, uint64_t row, uint64_t offset, uint64_t count) {
-    const auto at = [&](const CopySide& side) {
-      return pointerTo(side.base + slice * side.slicePitch + row * side.rowPitch + offset);
-    };
-    if (streams) {
-      copyStreaming(at(copy.to), at(copy.from), count);
-    } else {
-      std::memmove(at(copy.to), at(copy.from), count);
-    }
-  });
+  forEachRow(copy.rowBytes, copy.rows, first, bytes,
+             [&](uint64_t slice, uint64_t row, uint64_t offset, uint64_t count) {
+               const auto at = [&](const CopySide& side) {
+                 return pointerTo(side.base + slice * side.slicePitch + row * side.rowPitch + offset);
+               };
+               if (streams) {
+                 copyStreaming(at(copy.to), at(copy.from), count);
+               } else {
+                 std::memmove(at(copy.to), at(copy.from), count);
+               }
+             });
   if (streams) _mm_sfence();
 }
 

@@ -11,7 +11,8 @@ const unknownSize = 2 ** 31;
 function outOfBounds({ access, bytes, region, offset }: BadAccess, deed: string): Explanation {
   const size = region!.bytes === unknownSize ? "" : `, which has ${counted(region!.bytes, "byte")}`;
   const side = offset! < 0 ? "before the start" : "past the end";
-  const amount = access.operation.kind === "copy" || access.operation.kind === "fill" ? "" : ` ${counted(bytes, "byte")}`;
+  const amount =
+    access.operation.kind === "copy" || access.operation.kind === "fill" ? "" : ` ${counted(bytes, "byte")}`;
   const isDynamic = region!.kind === "shared" && region!.device !== undefined;
   const memory = isDynamic ? "the block's shared memory" : memoryName(region!, access);
   return {
@@ -37,6 +38,7 @@ function uninitialised({ access, region, offset }: BadAccess, deed: string): Exp
 function explain(raw: BadAccess): Explanation {
   const { access, region, address } = raw;
   const deed = `${actor(access.operation)} ${verb(access)}`;
+  const { device } = access.operation;
   switch (raw.kind) {
     case "outOfBounds":
       return outOfBounds(raw, deed);
@@ -64,7 +66,7 @@ function explain(raw: BadAccess): Explanation {
     case "misaligned":
       return {
         kind: "misaligned-access",
-        message: `${deed} ${memoryName(region!, access)} at offset ${raw.offset}, which is not aligned to ${raw.bytes} bytes`,
+        message: `${deed} ${memoryName(region!, access)} at offset ${raw.offset}, not a multiple of ${raw.bytes}`,
         fix: "align the pointer before casting it, or use a narrower type",
       };
     case "pageable":
@@ -82,8 +84,8 @@ function explain(raw: BadAccess): Explanation {
     case "noPeerAccess":
       return {
         kind: "wrong-side",
-        message: `${deed} memory of device ${region!.device} from device ${access.operation.device}, without peer access`,
-        fix: `call hipDeviceEnablePeerAccess(${region!.device}, 0) on device ${access.operation.device}, or copy the data`,
+        message: `${deed} memory of device ${region!.device} from device ${device}, without peer access`,
+        fix: `call hipDeviceEnablePeerAccess(${region!.device}, 0) on device ${device}, or copy the data`,
       };
   }
 }

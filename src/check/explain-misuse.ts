@@ -20,7 +20,7 @@ export function explainMisuse(raw: Misuse, notes: Notes): Finding | undefined {
       return {
         kind: "divergent-barrier",
         severity: "error",
-        message: `only ${raw.arrived} of the ${raw.expected} threads of a block of ${actor(raw.access.operation)} reach a barrier`,
+        message: `a barrier in ${actor(raw.access.operation)} is reached by ${raw.arrived} of ${raw.expected} threads`,
         notes: [
           notes.access(raw.access, `waits here, but thread ${coordinates(raw.absent.thread!)} has returned`),
           ...notes.launches(raw.access),
@@ -32,7 +32,11 @@ export function explainMisuse(raw: Misuse, notes: Notes): Finding | undefined {
         kind: "divergent-barrier",
         severity: "error",
         message: `threads of one block of ${actor(raw.access.operation)} wait at different barriers`,
-        notes: [notes.access(raw.earlier, "waits here"), notes.access(raw.access, "waits here"), ...notes.launches(raw.access)],
+        notes: [
+          notes.access(raw.earlier, "waits here"),
+          notes.access(raw.access, "waits here"),
+          ...notes.launches(raw.access),
+        ],
         fix: barrierFix,
       };
     case "wrongMask": {

@@ -14,13 +14,15 @@ function withinKernel({ access, earlier, kind }: Race, memory: string): Explanat
   }
   const isOneLine = access.source?.line === earlier.source?.line;
   const atomically = "update it with an atomic such as atomicAdd, or give each thread an element of its own";
+  const widen = "use an atomic of device scope: one of block scope is atomic only within its block";
   const ordering = isOneBlock
     ? "put __syncthreads() between the two accesses"
     : "split the work into two launches, or use __threadfence() before the atomic that hands the data over";
+  const separate = isOneBlock ? `${atomically}, or put __syncthreads() between the steps` : atomically;
   return {
     kind: "kernel-race",
     message: `data race between ${who} on ${memory}`,
-    fix: isOneLine ? `${atomically}${isOneBlock ? ", or put __syncthreads() between the steps" : ""}` : ordering,
+    fix: access.isAtomic && earlier.isAtomic ? widen : isOneLine ? separate : ordering,
   };
 }
 
@@ -39,7 +41,7 @@ function betweenStreams({ access, earlier, kind }: Race, memory: string): Explan
   const isOneGraph = first.graphNode !== undefined && second.graphNode !== undefined && first.stream === second.stream;
   const fix = isOneGraph
     ? "make one node depend on the other. In a capture, that takes hipEventRecord and hipStreamWaitEvent"
-    : "record an event after whichever must come first, and have the other's stream wait for it with hipStreamWaitEvent";
+    : "record an event after whichever must come first, and make the other wait with hipStreamWaitEvent";
   if (kind === "freedInUse") {
     const message = `${actorWithStream(second)} frees ${memory} that ${actorWithStream(first)} may still use`;
     return { kind: "use-after-free", message, fix };

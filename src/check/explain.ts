@@ -22,7 +22,10 @@ function lineOf({ place, text }: Note): string {
 
 /** The lines that a finding is about, whichever access this run made first. */
 function subjectOf(raw: RawFinding, finding: Finding): string[] {
-  return finding.notes.slice(0, Math.max(1, accessesOf(raw).length)).map(lineOf).sort();
+  return finding.notes
+    .slice(0, Math.max(1, accessesOf(raw).length))
+    .map(lineOf)
+    .sort();
 }
 
 export function explainAll(raws: readonly RawFinding[]): Folded[] {
@@ -43,7 +46,8 @@ export function explainAll(raws: readonly RawFinding[]): Folded[] {
   // A read that lost a race finds nothing written, and a wild access ends in a fault. Each is one bug.
   const hasWildAccess = raws.some(({ kind }) => kind === "wild");
   const isConsequence = ({ kind, notes: [first], severity }: Finding): boolean =>
-    ((kind === "uninitialised-read" || (kind === "kernel-race" && severity === "warning")) && racingLines.has(lineOf(first))) ||
+    ((kind === "uninitialised-read" || (kind === "kernel-race" && severity === "warning")) &&
+      racingLines.has(lineOf(first))) ||
     (kind === "kernel-fault" && hasWildAccess);
   const findings = [...folded.values()].filter((finding) => !isConsequence(finding));
   return findings.sort((a, b) => a.severity.localeCompare(b.severity));

@@ -23,7 +23,10 @@ function uriOf(file: string): string {
 function sarifResult(finding: Folded): object {
   const locations = locationsOf(finding).map(({ file, line, column, note }, id) => ({
     id,
-    physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line, startColumn: column || undefined } },
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(file) },
+      region: { startLine: line, startColumn: column || undefined },
+    },
     message: { text: note },
   }));
   return {

@@ -79,7 +79,9 @@ export class Notes {
   }
 
   access(access: Access, action = `${verb(access)} it`): Note {
-    const who = access.thread ? `${threadName(access)}, in ${actorWithStream(access.operation)},` : actorWithStream(access.operation);
+    const who = access.thread
+      ? `${threadName(access)}, in ${actorWithStream(access.operation)},`
+      : actorWithStream(access.operation);
     return { text: `${who} ${action}`, place: this.placeOf(access) };
   }
 
@@ -101,7 +103,11 @@ export class Notes {
     const made = region.kind === "registered" ? "registered" : "allocated";
     const notes: Note[] = [];
     if (freedBy) notes.push({ text: `${freedBy.function} freed it here`, place: this.symbols.placeOfCall(freedBy) });
-    if (allocatedBy) notes.push({ text: `${allocatedBy.function} ${made} its ${size} here`, place: this.symbols.placeOfCall(allocatedBy) });
+    if (allocatedBy)
+      notes.push({
+        text: `${allocatedBy.function} ${made} its ${size} here`,
+        place: this.symbols.placeOfCall(allocatedBy),
+      });
     if (allocatedAt) notes.push(this.access(allocatedAt, `allocated its ${size}`));
     return notes;
   }

@@ -39,7 +39,7 @@ export interface Access {
 
 export interface Region {
   readonly kind:
-    | "device" | "pinned" | "managed" | "registered" | "variable" | "constant" | "deviceHeap" | "shared" | "private";
+    "device" | "pinned" | "managed" | "registered" | "variable" | "constant" | "deviceHeap" | "shared" | "private";
   readonly bytes: number;
   readonly device?: number;
   readonly name?: string;
@@ -50,8 +50,15 @@ export interface Region {
 
 export interface BadAccess {
   readonly kind:
-    | "outOfBounds" | "afterFree" | "misaligned" | "wild" | "badFree" | "uninitialised"
-    | "pageable" | "hostTouchesDevice" | "noPeerAccess";
+    | "outOfBounds"
+    | "afterFree"
+    | "misaligned"
+    | "wild"
+    | "badFree"
+    | "uninitialised"
+    | "pageable"
+    | "hostTouchesDevice"
+    | "noPeerAccess";
   readonly access: Access;
   /** For a misaligned access, the alignment that it needs. */
   readonly bytes: number;
@@ -84,11 +91,14 @@ export type RawFinding = (BadAccess | Race | Misuse) & { count: number };
 
 function readProcess(path: string): RawFinding[] {
   // What follows the last line break is a line that the process did not live to finish.
-  const records = readFileSync(path, "utf8").split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const records = readFileSync(path, "utf8")
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
   const findings = new Map<number, RawFinding>();
   for (const record of records) {
     if (record.kind === "start") {
-      if (record.version !== rawVersion) throw new Error(`a program ran on a library whose findings have version ${record.version}`);
+      if (record.version !== rawVersion) throw new Error(`a program wrote findings of version ${record.version}`);
     } else if (record.kind === "count") {
       findings.get(record.index)!.count = record.count;
     } else {

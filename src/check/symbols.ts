@@ -22,18 +22,26 @@ function collectAddresses(value: unknown, byObject: Map<string, Set<number>>): v
 function lookUp(object: string, addresses: readonly number[]): Frame[][] {
   const input = addresses.map((address) => `0x${address.toString(16)}\n`).join("");
   const { stdout } = spawnSync("addr2line", ["-afi", "-e", object], { input, encoding: "utf8", maxBuffer: 1 << 30 });
-  return (stdout ?? "").split(/^0x[0-9a-f]{16}\n/m).slice(1).map((answer) =>
-    [...answer.matchAll(/^(.*)\n(.*):(\d+|\?)(?: \(discriminator \d+\))?$/gm)].map((match) => ({
-      function: match[1],
-      file: normalize(match[2]),
-      line: Number(match[3]) || 0,
-    })),
-  );
+  return (stdout ?? "")
+    .split(/^0x[0-9a-f]{16}\n/m)
+    .slice(1)
+    .map((answer) =>
+      [...answer.matchAll(/^(.*)\n(.*):(\d+|\?)(?: \(discriminator \d+\))?$/gm)].map((match) => ({
+        function: match[1],
+        file: normalize(match[2]),
+        line: Number(match[3]) || 0,
+      })),
+    );
 }
 
 /** A launch passes through a stub that has the kernel's own line. */
 function isUsers(frame: Frame): boolean {
-  return frame.line > 0 && frame.file.startsWith("/") && !isLibraryFile(frame.file) && !frame.function.includes("__device_stub__");
+  return (
+    frame.line > 0 &&
+    frame.file.startsWith("/") &&
+    !isLibraryFile(frame.file) &&
+    !frame.function.includes("__device_stub__")
+  );
 }
 
 export class Symbols {

@@ -239,6 +239,16 @@ CASE(plain_read_of_an_atomic) {
   finish();
 }
 
+__global__ void narrowAtomic(int* total) {
+  __hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);  // at atomic_of_too_small_a_scope
+}
+
+// kernel-race
+CASE(atomic_of_too_small_a_scope) {
+  narrowAtomic<<<8, 32>>>(deviceArray());
+  finish();
+}
+
 __global__ void narrowFence(int* data, int* flag) {
   if (blockIdx.x == 0) {
     data[0] = 7;  // at fence_of_too_small_a_scope

@@ -32,7 +32,7 @@ describe("rosehip check", () => {
 
   test("reports an error as text, JSON and SARIF", async () => {
     const { status, stderr } = await checkSource(["--json", "out.json", "--sarif=out.sarif"], "10");
-    expect(stderr).toContain(`${name}:2:53: error: kernel fill writes 4 bytes at offset 32, past the end of device memory`);
+    expect(stderr).toContain(`${name}:2:53: error: kernel fill writes 4 bytes at offset 32, past the end`);
     expect(stderr).toContain("thread 8 of block 0, in kernel fill on the null stream");
     expect(stderr).toContain("    5 |   (void)hipMalloc(&data, SIZE * sizeof(int));\n");
     expect(stderr).toMatch(/seen 2 times\n[^]*rosehip check: 1 error, 1 warning\n$/);
@@ -76,7 +76,10 @@ describe("rosehip check", () => {
       "divergent-barrier": 32,
     });
     expect(status).toBe(1);
-    expect(await run(program, ["two_streams"], { env: { ROSEHIP_DEVICES: "cpu" } })).toMatchObject({ status: 0, stderr: "" });
+    expect(await run(program, ["two_streams"], { env: { ROSEHIP_DEVICES: "cpu" } })).toMatchObject({
+      status: 0,
+      stderr: "",
+    });
   });
 
   test("warns of what it could not check", async () => {

@@ -136,7 +136,8 @@ __global__ void lastBlockSums(int* parts, int* finished, int* totals) {
     isLast = atomicAdd(finished, 1) == gridDim.x - 1;
   }
   NEEDED(__syncthreads());
-  for (int block = 0; isLast && block < gridDim.x; block++) totals[threadIdx.x] += parts[block * blockDim.x + threadIdx.x];
+  if (!isLast) return;
+  for (int block = 0; block < gridDim.x; block++) totals[threadIdx.x] += parts[block * blockDim.x + threadIdx.x];
 }
 
 CASE(last_block_done) {
@@ -187,7 +188,9 @@ __global__ void setFields(Padded* items) {
   items[globalId()].value = 2;
 }
 
-__device__ __noinline__ int sumOf(const int* values, int count) { return count == 0 ? 0 : values[0] + sumOf(values + 1, count - 1); }
+__device__ __noinline__ int sumOf(const int* values, int count) {
+  return count == 0 ? 0 : values[0] + sumOf(values + 1, count - 1);
+}
 
 __global__ void idioms(Padded* items, char* bytes, int* largest, int* found, Padded argument) {
   Padded item = items[globalId()];

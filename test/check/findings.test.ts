@@ -7,7 +7,9 @@ import { runChecked, textReport } from "../../src/check/index.ts";
 import { buildHip, root, run } from "../support/hip.ts";
 
 function linesOf(source) {
-  return readFileSync(join(root, source), "utf8").split("\n").map((text, index) => ({ text, number: index + 1 }));
+  return readFileSync(join(root, source), "utf8")
+    .split("\n")
+    .map((text, index) => ({ text, number: index + 1 }));
 }
 
 async function check(source, name, settings = {}) {
@@ -32,10 +34,16 @@ describe("a program with one bug", () => {
 
   test.for(cases)("$name gets one $kind error, at its lines", async ({ name, kind }) => {
     const { status, errors, said } = await check(source, name);
-    expect(errors.map((error) => error.kind), said).toEqual([kind]);
+    expect(
+      errors.map((error) => error.kind),
+      said,
+    ).toEqual([kind]);
     const marked = lines.filter(({ text }) => text.split("// at ")[1]?.split(" ").includes(name));
     const named = locationsOf(errors[0]).filter(({ file }) => file === join(root, source));
-    expect(named.map(({ line }) => line), said).toEqual(expect.arrayContaining(marked.map(({ number }) => number)));
+    expect(
+      named.map(({ line }) => line),
+      said,
+    ).toEqual(expect.arrayContaining(marked.map(({ number }) => number)));
     expect(status, said).toBe(0);
   });
 });

@@ -17,7 +17,8 @@ namespace {
 // An open file lets a debugger attach later, but a program may have more modules than descriptors.
 constexpr int kHighestKeptDescriptor = 100;
 
-// perf reads symbols after the program has ended, so for it the file stays on disk. `perf record` sets PERF_BUILDID_DIR.
+// perf reads symbols after the program has ended, so for it the file stays on disk. `perf record` sets
+// PERF_BUILDID_DIR.
 int newFile() {
   if (!getenv("ROSEHIP_PERF") && !getenv("PERF_BUILDID_DIR")) return memfd_create("rosehip-module", MFD_CLOEXEC);
   std::string path = std::string(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp") + "/rosehip-module-XXXXXX";

@@ -46,7 +46,8 @@ Plan planFor(const Command& command) {
 void transferItems(const Plan& plan, uint64_t first, uint64_t count) {
   // The last item takes the remainder too.
   const uint64_t begin = first * kTransferItemBytes;
-  const uint64_t end = first + count == plan.items ? transferBytes(*plan.command) : (first + count) * kTransferItemBytes;
+  const uint64_t end =
+      first + count == plan.items ? transferBytes(*plan.command) : (first + count) * kTransferItemBytes;
   transferPart(*plan.command, begin, end - begin);
 }
 

@@ -98,8 +98,8 @@ void Runner::drive(Queue& queue) {
       if (!awaitsMore(queue) && queue.tryToIdle()) return;
       continue;
     }
-    const bool othersWait = turn >= kCommandsPerTurn && !only_ && !isRescuer() &&
-                            (!parked_.empty() || !scheduler_.ready.isEmpty());
+    const bool othersWait =
+        turn >= kCommandsPerTurn && !only_ && !isRescuer() && (!parked_.empty() || !scheduler_.ready.isEmpty());
     if (othersWait || hasStopped()) return scheduler_.makeReady(queue);
     if (!execute(queue, *command)) return;
     queue.finishCurrent();
@@ -177,7 +177,8 @@ bool Runner::share(Queue& queue, const Plan& plan) {
   if (isLarge) {
     if (plan.isCooperative) scheduler_.units.noteHostAway();
     const uint32_t units = mask.units().size();
-    const uint32_t worthWaking = guess == 0 || plan.isOrdered ? units : std::min<float>(1 + guess / kWorthWaking, units);
+    const uint32_t worthWaking =
+        guess == 0 || plan.isOrdered ? units : std::min<float>(1 + guess / kWorthWaking, units);
     scheduler_.announce(mask, std::min<uint64_t>(plan.items - 1, units), worthWaking);
   }
   scheduler_.monitor.alert();

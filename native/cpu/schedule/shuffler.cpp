@@ -54,7 +54,8 @@ void Shuffler::beforeWait(const Queue& awaited) {
     scheduler_.units.noteHostAway();
     scheduler_.makeReady(*queue);
     // It gets a head start, but it may be waiting for a queue that is still held.
-    for (const uint64_t start = nanoseconds(); !queue->isIdle() && nanoseconds() - start < kLongestHoldNanoseconds / 2;) {
+    for (const uint64_t start = nanoseconds();
+         !queue->isIdle() && nanoseconds() - start < kLongestHoldNanoseconds / 2;) {
       usleep(20);
     }
   }

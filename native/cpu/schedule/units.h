@@ -21,7 +21,8 @@ class Units {
 
   uint32_t count() const { return count_; }
 
-  // For a job, which every unit that is looking for work hears of. Wakes up to `most` units, until `wanted` are looking.
+  // For a job, which every unit that is looking for work hears of. Wakes up to `most` units, until `wanted` are
+  // looking.
   void wake(const UnitMask& mask, uint32_t wanted, uint32_t most = UINT32_MAX);
   // For a ready queue. Only one unit is told, since all of them would only fight over it.
   void summonOne(const UnitMask& mask);

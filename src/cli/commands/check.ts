@@ -26,11 +26,17 @@ function splitOperands(operands: string[]): { build: string[]; after: string[] }
 
 async function check(operands: string[], options: Options): Promise<void> {
   const checker = await import("../../check/index.ts");
-  const { build: [file, ...flags], after } = splitOperands(operands);
+  const {
+    build: [file, ...flags],
+    after,
+  } = splitOperands(operands);
   if (file === undefined && after.length === 0) throw new Failure("check needs a source file, or -- and a command");
 
   // A long run must not end in a mistake that could have been seen at its start.
-  const reports = [[options.json, checker.jsonReport], [options.sarif, checker.sarifReport]] as const;
+  const reports = [
+    [options.json, checker.jsonReport],
+    [options.sarif, checker.sarifReport],
+  ] as const;
   for (const [path] of reports) if (path) await orFailure(`cannot write ${path}`, () => requireWritable(path));
   const rules = options.suppressions;
   const readRules = (path: string) => checker.parseSuppressions(new TextDecoder().decode(readFileSync(path)), path);
@@ -43,7 +49,8 @@ async function check(operands: string[], options: Options): Promise<void> {
   const shown = findings.filter((finding) => !checker.isSuppressed(finding, suppressions));
   process.stderr.write(checker.textReport(shown, findings.length - shown.length));
   for (const [path, report] of reports) {
-    if (path) await orFailure(`cannot write ${path}`, () => writeFileSync(path, `${JSON.stringify(report(shown), null, 2)}\n`));
+    const write = (to: string) => writeFileSync(to, `${JSON.stringify(report(shown), null, 2)}\n`);
+    if (path) await orFailure(`cannot write ${path}`, () => write(path));
   }
   process.exitCode = status || Number(shown.some(({ severity }) => severity === "error"));
 }
@@ -53,8 +60,8 @@ export default function (program: Command): void {
     .command("check")
     .summary("find races, bad accesses and misuse in a HIP program")
     .description(
-      "Builds a source file for checking and runs it, or runs a command whose programs were built with hipcc --check. " +
-        "The status is the program's if it failed, else 1 if an error was found.",
+      "Builds a source file for checking and runs it, or runs a command whose programs were built with " +
+        "hipcc --check. The status is the program's if it failed, else 1 if an error was found.",
     )
     .usage("[OPTIONS] FILE [HIPCC_FLAGS...] [-- ARGS...]\n       rosehip check [OPTIONS] -- COMMAND [ARGS...]")
     .argument("[operands...]", "the source file and flags for hipcc")

@@ -1,7 +1,18 @@
 /** The compiler's side of native/check/check_abi.h. */
 import {
-  type Builder, constBytes, constInt, constStruct, type Func, type IrModule, type Operand, type SourceLocation, Type,
-  types, type Value, type Variable, zeroOf,
+  type Builder,
+  constBytes,
+  constInt,
+  constStruct,
+  type Func,
+  type IrModule,
+  type Operand,
+  type SourceLocation,
+  Type,
+  types,
+  type Value,
+  type Variable,
+  zeroOf,
 } from "../llvm/index.ts";
 
 export const moduleSymbol = "rosehip.check";
@@ -9,7 +20,7 @@ export const abiVersion = 1;
 /** Everything that checking adds to a module has a name that starts so. */
 export const ownPrefix = "rosehip.check.";
 
-export const siteFlags = { reads: 1, writes: 2, atomic: 4, systemWide: 8, mayBePadding: 16 } as const;
+export const siteFlags = { reads: 1, writes: 2, atomic: 4, systemWide: 8, mayBePadding: 16, blockWide: 32 } as const;
 export const spaces = { global: 0, shared: 1, private: 2 } as const;
 
 /** The parameters of each hook, in the order of the table. */

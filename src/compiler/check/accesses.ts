@@ -14,7 +14,7 @@ export interface Access {
   readonly flags: number;
 }
 
-const { reads, writes, atomic, systemWide, mayBePadding } = siteFlags;
+const { reads, writes, atomic, systemWide, mayBePadding, blockWide } = siteFlags;
 /** No GPU instruction needs more. */
 const widestAlignment = 16;
 
@@ -26,14 +26,17 @@ export function accessesIn(func: Func): Access[] {
     if (instruction.opcode === "call") return bulkAccesses(instruction);
     const flags = flagsOf(instruction);
     if (flags === 0) return [];
-    const moved = instruction.opcode === "load" ? instruction : instruction.operand(instruction.opcode === "store" ? 0 : 1);
-    return [{
-      instruction,
-      operand: instruction.opcode === "store" ? 1 : 0,
-      bytes: module.storeSizeOf(moved.type),
-      alignment: Math.min(instruction.alignment, widestAlignment),
-      flags: flags | (guesses.has(instruction) ? atomic : 0),
-    }];
+    const moved =
+      instruction.opcode === "load" ? instruction : instruction.operand(instruction.opcode === "store" ? 0 : 1);
+    return [
+      {
+        instruction,
+        operand: instruction.opcode === "store" ? 1 : 0,
+        bytes: module.storeSizeOf(moved.type),
+        alignment: Math.min(instruction.alignment, widestAlignment),
+        flags: flags | (guesses.has(instruction) ? atomic : 0),
+      },
+    ];
   });
 }
 
@@ -41,7 +44,12 @@ function flagsOf(instruction: Instruction): number {
   const plain = plainFlagsOf(instruction);
   if (plain === 0 || isPlain(instruction)) return plain;
   const isSystemWide = instruction.isVolatile || ["", "one-as"].includes(instruction.syncScope);
-  return plain | atomic | (isSystemWide ? systemWide : 0);
+  return plain | atomic | (isSystemWide ? systemWide : isWithinBlock(instruction) ? blockWide : 0);
+}
+
+/** Takes an atomic or a fence. */
+export function isWithinBlock(instruction: Instruction): boolean {
+  return /^(workgroup|wavefront|singlethread)/.test(instruction.syncScope);
 }
 
 function plainFlagsOf(instruction: Instruction): number {

@@ -6,7 +6,15 @@ import { originsOf } from "../cpu/analysis/memory-spaces.ts";
 import { demangle } from "../demangle.ts";
 import { bindLlvm } from "../llvm/ffi.ts";
 import {
-  addressSpaces, Builder, type Func, type Instruction, IrModule, Type, types, type Value, Variable,
+  addressSpaces,
+  Builder,
+  type Func,
+  type Instruction,
+  IrModule,
+  Type,
+  types,
+  type Value,
+  Variable,
 } from "../llvm/index.ts";
 import { callHook, ownPrefix, spaces } from "./abi.ts";
 
@@ -38,7 +46,8 @@ export function extentOf(address: Value, func: Func): Extent | undefined {
     const bytes = base.isDeclaration ? dynamicSharedBytes : module.sizeOf(base.valueType);
     return { base, bytes, space, name: variableName(base), canRace: !base.isReadOnly };
   }
-  const type = base.kind === "argument" ? func.attributes(func.params.indexOf(base)).type("byval") : allocatedType(base);
+  const type =
+    base.kind === "argument" ? func.attributes(func.params.indexOf(base)).type("byval") : allocatedType(base);
   return type && { base, bytes: module.sizeOf(type), space: "private", canRace: false };
 }
 
@@ -63,7 +72,8 @@ export function dropBoundsPromises(func: Func): void {
 
 /** Reports the access if it lies outside, and gives whether it lies within. */
 export function checkBounds(builder: Builder, address: Value, bytes: Value, extent: Extent, site: Value): Value {
-  const integer = (pointer: Value): Value => builder.cast("ptrtoint", builder.pointerCast(pointer, types.ptr), types.i64);
+  const integer = (pointer: Value): Value =>
+    builder.cast("ptrtoint", builder.pointerCast(pointer, types.ptr), types.i64);
   const offset = builder.sub(integer(address), integer(extent.base));
   const startsWithin = builder.icmp("ule", offset, extent.bytes);
   const isWithin = builder.and(startsWithin, builder.icmp("ule", builder.add(offset, bytes), extent.bytes));
@@ -76,7 +86,10 @@ function reporter(module: IrModule): Func {
   const name = `${ownPrefix}unless`;
   const known = module.findFunction(name);
   if (known) return known;
-  const func = module.addFunction(name, Type.function(types.void, [types.i1, types.ptr, types.i64, types.i64, types.i32]));
+  const func = module.addFunction(
+    name,
+    Type.function(types.void, [types.i1, types.ptr, types.i64, types.i64, types.i32]),
+  );
   func.linkage = "internal";
   func.attributes().add("alwaysinline");
   const [entry, outside, end] = [func.addBlock(), func.addBlock(), func.addBlock()];

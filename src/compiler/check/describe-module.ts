@@ -1,7 +1,16 @@
 /** Comes last. Exports what the checker needs of a module, and makes each hook a call through its table. */
 import type { CpuJob } from "../cpu/job.ts";
 import {
-  Builder, constArray, constInt, constPointerCast, constStruct, type IrModule, type Pass, Type, types, type Value,
+  Builder,
+  constArray,
+  constInt,
+  constPointerCast,
+  constStruct,
+  type IrModule,
+  type Pass,
+  Type,
+  types,
+  type Value,
 } from "../llvm/index.ts";
 import { abiVersion, CheckData, hooks, moduleSymbol, ownPrefix } from "./abi.ts";
 import { variableName } from "./bounds.ts";

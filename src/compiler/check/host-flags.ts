@@ -16,7 +16,14 @@ const passOptions = [
 /** A program's own sanitizer takes the place of ours. */
 export function hostCheckFlags(userFlags: readonly string[]): string[] {
   const lines = userFlags.some((flag) => /^-g(?!0$|no-)/.test(flag)) ? [] : ["-gline-tables-only"];
-  const placing = [...lines, "-fno-optimize-sibling-calls", "-mllvm", "-enable-tail-merge=0", "-mllvm", "-simplifycfg-sink-common=0"];
+  const placing = [
+    ...lines,
+    "-fno-optimize-sibling-calls",
+    "-mllvm",
+    "-enable-tail-merge=0",
+    "-mllvm",
+    "-simplifycfg-sink-common=0",
+  ];
   if (userFlags.some((flag) => /^-fsanitize=.*(address|thread|memory)/.test(flag))) return placing;
   return [
     ...placing,

@@ -7,5 +7,8 @@ import { forbidSpeculation, instrument } from "./instrument.ts";
 
 /** Adds to the CPU's passes. They must be set to scalar mode. */
 export function withCheckPasses(passes: readonly Pass<CpuJob>[]): Pass<CpuJob>[] {
-  return [...passes.flatMap((pass) => (pass === inlineCalls ? [forbidSpeculation, pass, instrument] : pass)), describeModule];
+  return [
+    ...passes.flatMap((pass) => (pass === inlineCalls ? [forbidSpeculation, pass, instrument] : pass)),
+    describeModule,
+  ];
 }

@@ -6,10 +6,19 @@ import { spaceOf } from "../cpu/analysis/memory-spaces.ts";
 import type { CpuJob } from "../cpu/job.ts";
 import { isBarrier, isWarpOperation, primitiveOf } from "../cpu/primitives.ts";
 import {
-  Builder, constInt, type Func, type Instruction, type IrModule, type Pass, runPipeline, Type, types, type Value,
+  Builder,
+  constInt,
+  type Func,
+  type Instruction,
+  type IrModule,
+  type Pass,
+  runPipeline,
+  Type,
+  types,
+  type Value,
 } from "../llvm/index.ts";
 import { callHook, CheckData, siteFlags } from "./abi.ts";
-import { type Access, accessesIn } from "./accesses.ts";
+import { type Access, accessesIn, isWithinBlock } from "./accesses.ts";
 import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
 import { userLocationOf } from "./user-locations.ts";
 
@@ -56,17 +65,22 @@ class Instrumenter {
     const extent = extentOf(address, func);
     const fixedBytes = typeof access.bytes === "number" ? access.bytes : undefined;
     const offset = constantOffset(address, this.module);
-    const isSurelyWithin = extent && offset !== undefined && offset >= 0 && offset + (fixedBytes ?? Infinity) <= extent.bytes;
+    const isSurelyWithin =
+      extent && offset !== undefined && offset >= 0 && offset + (fixedBytes ?? Infinity) <= extent.bytes;
     const canRace = extent ? extent.canRace : spaceOf(address) !== "private";
     if (!canRace && (isSurelyWithin || !extent)) return;
 
     const location = userLocationOf(instruction);
-    const bytes = typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
+    const bytes =
+      typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
     let site: Value = this.data.site({ flags, bytes: fixedBytes, alignment, location, variable: extent?.name });
     if (extent && !isSurelyWithin) {
       const isWithin = checkBounds(builder, address, bytes, extent, site);
       // The program goes on, to show its other faults, so this one must not wreck a stack.
-      instruction.setOperand(operand, builder.select(isWithin, address, builder.pointerCast(extent.base, address.type)));
+      instruction.setOperand(
+        operand,
+        builder.select(isWithin, address, builder.pointerCast(extent.base, address.type)),
+      );
       site = builder.select(isWithin, site, this.ignoredSite);
     }
     if (canRace) this.callAccessHook(access, builder.pointerCast(address, types.ptr), site, bytes);
@@ -80,7 +94,8 @@ class Instrumenter {
       return callHook(builder, "write", [address, site, this.firstBytesOf(instruction.operand(0))]);
     }
     const { ordering } = instruction;
-    if (flags & siteFlags.writes && ["release", "acq_rel", "seq_cst"].includes(ordering)) this.callFenceHook(instruction);
+    if (flags & siteFlags.writes && ["release", "acq_rel", "seq_cst"].includes(ordering))
+      this.callFenceHook(instruction);
     callHook(builder, "atomic", [address, site]);
     if (instruction.isUsed) callHook(builder.before(instruction.next!), "observed", [address]);
   }
@@ -95,7 +110,7 @@ class Instrumenter {
   }
 
   private callFenceHook(fence: Instruction): void {
-    callHook(this.builder, "fence", [Number(!/^(workgroup|wavefront|singlethread)/.test(fence.syncScope))]);
+    callHook(this.builder, "fence", [Number(!isWithinBlock(fence))]);
   }
 
   private instrumentOrdering(instruction: Instruction): void {

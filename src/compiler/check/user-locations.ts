@@ -19,7 +19,13 @@ const paths = new Map<Ref, string>();
 function pathOf(file: Ref): string {
   if (!paths.has(file)) {
     const folder = readText((length) => c.LLVMDIFileGetDirectory(file, length));
-    paths.set(file, resolve(folder, readText((length) => c.LLVMDIFileGetFilename(file, length))));
+    paths.set(
+      file,
+      resolve(
+        folder,
+        readText((length) => c.LLVMDIFileGetFilename(file, length)),
+      ),
+    );
   }
   return paths.get(file)!;
 }

@@ -40,9 +40,7 @@ LaunchOf<Body> launchOf(cpu::Kernel& kernel, uint32_t blocks, uint32_t threads, 
   return {{{Op::kLaunch, sizeof(LaunchOf<Body>)}, &kernel, {blocks, 1, 1}, {threads, 1, 1}, 0, 0, sizeof body}, body};
 }
 
-inline cpu::Kernel& newKernel(const cpu::abi::Kernel& code) {
-  return *new cpu::Kernel{{}, code, "_Z6samplev", {}};
-}
+inline cpu::Kernel& newKernel(const cpu::abi::Kernel& code) { return *new cpu::Kernel{{}, code, "_Z6samplev", {}}; }
 
 // A launch in scalar mode: body(context) is a thread.
 template <class Body>
@@ -73,14 +71,18 @@ inline Fence* record(Queue* queue, bool timed = false) {
   return fence;
 }
 
-inline void waitOn(Queue* queue, Fence* fence) { submit(queue, FenceCommand{{Op::kWait, sizeof(FenceCommand)}, fence}); }
+inline void waitOn(Queue* queue, Fence* fence) {
+  submit(queue, FenceCommand{{Op::kWait, sizeof(FenceCommand)}, fence});
+}
 
 inline HostCall hostCall(void (*function)(void*), void* data) {
   return {{Op::kHostCall, sizeof(HostCall)}, reinterpret_cast<void*>(function), data, 0, 0};
 }
 
 inline Copy copy(void* to, const void* from, uint64_t bytes) {
-  const auto side = [](const void* base) { return CopySide{reinterpret_cast<uint64_t>(base), 0, 0, Place::kDevice, {}}; };
+  const auto side = [](const void* base) {
+    return CopySide{reinterpret_cast<uint64_t>(base), 0, 0, Place::kDevice, {}};
+  };
   return {{Op::kCopy, sizeof(Copy)}, side(to), side(from), bytes, 1, 1};
 }
 

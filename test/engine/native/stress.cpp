@@ -63,7 +63,8 @@ CASE(one_chain_of_work_keeps_its_order_across_queues) {
         case 0: {
           Fence* fence = record(queue, random() % 2);
           engine().destroyQueue(queue);
-          queue = newQueue(random() % 2, int(random() % 3) - 1, random() % 3 ? std::vector<uint32_t>{} : std::vector{5u});
+          queue =
+              newQueue(random() % 2, int(random() % 3) - 1, random() % 3 ? std::vector<uint32_t>{} : std::vector{5u});
           waitOn(queue, fence);
           engine().releaseFence(fence);
           break;
