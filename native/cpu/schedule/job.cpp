@@ -8,6 +8,8 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 // A chunk is long enough to repay its claim, and short enough that other queues soon get their turn.
 constexpr float kShortestChunk = 2 * kMicrosecond, kLongestChunk = 500 * kMicrosecond;
 
+constexpr uint64_t kCostOfJoining = kMicrosecond / 2;
+
 uint64_t divideUp(uint64_t dividend, uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
 
 }  // namespace
@@ -50,7 +52,9 @@ bool Job::open(Queue& queue, const Plan& plan) {
 }
 
 bool Job::report(uint32_t grains, uint64_t spentTicks) {
-  const uint64_t change = (spentTicks << kGrainBits) - grains;
+  // Each thread that joins pays for cache misses. If that counted as work, a tiny job once shared would stay so.
+  const uint64_t workTicks = spentTicks - std::min(kCostOfJoining, spentTicks - spentTicks / 8);
+  const uint64_t change = (workTicks << kGrainBits) - grains;
   const uint64_t tally = tally_.fetch_add(change, std::memory_order_acq_rel) + change;
   if ((tally & kMostGrains) != 0) return false;
   plan_.cost->learn((tally >> kGrainBits) / (plan_.costPerItem * plan_.items));
