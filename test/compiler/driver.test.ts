@@ -56,6 +56,12 @@ test("kernels that are built by different processes share their variables", asyn
   expect(await p.output()).toBe("4321\n");
 });
 
+test("a buffered printf returns zero", async () => {
+  const p = project({ "a.hip": printing('printf("text\\n")') });
+  await p.hipcc("-mprintf-kind=buffered", "a.hip");
+  expect(await p.output()).toBe("text\n0\n");
+});
+
 test("builds C++11 with fast math and link-time optimisation", async () => {
   const p = project({ "a.hip": printing("__FAST_MATH__ * 1000 * expf(*out * 0 + 1.0f)") });
   await p.hipcc("-std=c++11", "-ffast-math", "-flto", "-c", "a.hip");

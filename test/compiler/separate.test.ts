@@ -18,9 +18,9 @@ test("objects share device functions and variables, and keep their static ones",
   expect(await p.output()).toBe(printed);
 });
 
-test("an archive gives only the members that host or device code needs", async () => {
+test.each(["rcs", "rcsT"])("an archive (ar %s) gives only the members that host or device code needs", async (how) => {
   const p = project();
-  await p.tool("ar", "rcs", "libparts.a", objects.library, objects.device_only, objects.unused);
+  await p.tool("ar", how, "libparts.a", objects.library, objects.device_only, objects.unused);
   await p.hipcc("-fgpu-rdc", objects.main, "-L.", "-lparts", "-s");
   expect(await p.output()).toBe(printed);
 });

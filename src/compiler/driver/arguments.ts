@@ -193,6 +193,9 @@ class Parser {
         if (!/^[1-9]\d*$/.test(value)) throw new CompileError(`'${flag.words[0]}' needs a positive number`);
         result.device.jobs = Number(value);
         return true;
+      case "-mprintf-kind":
+        result.device.bufferedPrintf = value === "buffered";
+        return true;
       case "--check":
         result.device.check = true;
         return true;

@@ -106,9 +106,10 @@ export async function runBackEnds(
 ): Promise<BackEndOutput> {
   prepareLlvm(options);
   const { waveSize } = architecture;
-  const { unsafeMath, finiteMath } = options;
+  const { unsafeMath, finiteMath, bufferedPrintf } = options;
+  const retargeting = { ...passHooks(options), waveSize, unsafeMath, finiteMath, bufferedPrintf };
   const joined = joinModules(modules, spares);
-  const { module, kernels, variables } = retarget(joined, { ...passHooks(options), waveSize, unsafeMath, finiteMath });
+  const { module, kernels, variables } = retarget(joined, retargeting);
   const places = findPlaces(module);
   const gpu = options.ptx && waveSize === 32 ? buildPtx(module.clone(), kernels, options) : undefined;
   const shards = await buildCpu(module, kernels, waveSize, options, scratch);

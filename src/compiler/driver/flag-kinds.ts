@@ -41,7 +41,7 @@ function anyOf(patterns: string): RegExp {
 /** These tune AMD's code generator or say where ROCm is, so they mean nothing here. */
 export const ignored = anyOf(`
   --rocm-path --hip-path --hip-version --(hip|rocm)-device-lib(-path)? -nogpulib -nogpuinc -nohipwrapperinc
-  -m(no-)?(unsafe-fp-atomics|cumode|tgsplit|xnack|sram-?ecc|amdgpu-.*) -mcode-object-version -mprintf-kind
+  -m(no-)?(unsafe-fp-atomics|cumode|tgsplit|xnack|sram-?ecc|amdgpu-.*) -mcode-object-version
   --(no-)?offload-(compress|new-driver) --offload-compression-level --(no-)?gpu-bundle-output
   -f(no-)?offload-lto -Xoffload-linker -f(no-)?gpu-sanitize -f(no-)?hip-new-launch-api
   -f(no-)?hip-kernel-arg-name -fgpu-inline-threshold -f(no-)?hip-emit-relocatable -f(no-)?slp-vectorize-hip

@@ -22,6 +22,7 @@ export interface DeviceOptions {
   /** `-ffast-math` and its parts, for the math library. */
   unsafeMath: boolean;
   finiteMath: boolean;
+  bufferedPrintf?: boolean;
   cpu: (typeof cpuLevels)[number];
   scalarOnly: boolean;
   ptx: boolean;

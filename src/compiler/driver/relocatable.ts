@@ -5,6 +5,7 @@
  * A record is the magic, a u32 version, a u32 size of the JSON header, the header, and then each
  * build's bitcode. It is found by its magic, so archives and partly linked objects need no parser.
  */
+import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import type { Architecture } from "./architectures.ts";
 import { carrierObject, fatBinaryObject } from "./data-object.ts";
@@ -12,6 +13,7 @@ import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
 import { CompileError } from "../errors.ts";
 import type { DeviceOptions } from "./invocation.ts";
 import type { Scratch } from "./scratch.ts";
+import { findArchiver } from "./tools.ts";
 
 const magic = Buffer.from("\x7fROSEHIP-RDC\0\xff", "latin1");
 const version = 1;
@@ -45,8 +47,15 @@ export function relocatableObject(
   return carrierObject(".rosehip.bitcode", record, scratch);
 }
 
-function* readUnits(file: string): Generator<Unit> {
+/** A file's bytes, or each member's if it is a thin archive, which holds only their paths. */
+function contentsOf(file: string): Buffer[] {
   const bytes = readFileSync(file);
+  if (bytes.toString("latin1", 0, 8) !== "!<thin>\n") return [bytes];
+  const members = execFileSync(findArchiver(), ["t", file], { encoding: "utf8", maxBuffer: Infinity }).split("\n");
+  return members.filter(Boolean).map((member) => readFileSync(member));
+}
+
+function* readUnits(file: string, bytes: Buffer): Generator<Unit> {
   let at = 0;
   const take = (size: number): Buffer => {
     if (at + size > bytes.length) throw new CompileError(`the device code in '${file}' is cut short`);
@@ -65,7 +74,8 @@ function* readUnits(file: string): Generator<Unit> {
 
 /** The units in these objects and archives, each once. */
 export function findUnits(files: readonly string[]): Unit[] {
-  const units = files.filter((file) => statSync(file).size <= maxFileBytes).flatMap((file) => [...readUnits(file)]);
+  const readable = files.filter((file) => statSync(file).size <= maxFileBytes);
+  const units = readable.flatMap((file) => contentsOf(file).flatMap((bytes) => [...readUnits(file, bytes)]));
   return [...new Map(units.map((each) => [each.unit, each])).values()];
 }
 
@@ -95,6 +105,7 @@ function commonOptions(units: readonly Unit[], atLink: DeviceOptions): DeviceOpt
     debugInfo: compiled.some((each) => each.debugInfo),
     unsafeMath: compiled.every((each) => each.unsafeMath),
     finiteMath: compiled.every((each) => each.finiteMath),
+    bufferedPrintf: compiled.every((each) => each.bufferedPrintf),
     cpu: all.find((each) => each.cpu !== "native")?.cpu ?? "native",
     scalarOnly: all.some((each) => each.scalarOnly),
     ptx: all.every((each) => each.ptx),

@@ -7,6 +7,8 @@ export interface RetargetOptions extends PassHooks {
   readonly unsafeMath?: boolean;
   /** Lets the math library assume that there are no infinities or NaNs. */
   readonly finiteMath?: boolean;
+  /** Makes `printf` return zero rather than a length, as AMD's buffered one does. */
+  readonly bufferedPrintf?: boolean;
 }
 
 /** What the passes are told, and what they find out. */

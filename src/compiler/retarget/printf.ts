@@ -17,7 +17,7 @@ function pack(values: readonly Value[], call: Instruction): Value {
 
 export const lowerPrintf: RetargetPass = {
   name: "lowerPrintf",
-  run(module) {
+  run(module, { options }) {
     const printf = module.findFunction("printf");
     if (!printf?.isDeclaration) return;
     const print = module.declare("__rosehip_print", Type.function(types.i32, [types.ptr, types.ptr]));
@@ -25,7 +25,8 @@ export const lowerPrintf: RetargetPass = {
     for (const call of printf.calls) {
       const [format, ...values] = call.args;
       const buffer = pack(values, call);
-      call.replaceWith(new Builder().before(call).call(print, [format, buffer]));
+      const length = new Builder().before(call).call(print, [format, buffer]);
+      call.replaceWith(options.bufferedPrintf ? zeroOf(types.i32) : length);
     }
   },
 };
