@@ -204,6 +204,19 @@ CASE(a_surface_ignores_what_lies_outside_it) {
   HIP_OK(hipDestroySurfaceObject(surface));
 }
 
+CASE(cpu_scales_texel_coordinates_to_a_mipmap_level) {
+  hipResourceDesc resource = {hipResourceTypeMipmappedArray, {}};
+  const hipChannelFormatDesc channels = hipCreateChannelDesc<int>();
+  HIP_OK(hipMallocMipmappedArray(&resource.res.mipmap.mipmap, &channels, {4, 0, 0}, 2));
+  hipArray_t half;
+  HIP_OK(hipGetMipmappedArrayLevel(&half, resource.res.mipmap.mipmap, 1));
+  upload<int>(half, {7, 8}, {2, 0, 0});
+  hipTextureDesc sampler = sampling(hipFilterModePoint);
+  sampler.maxMipmapLevelClamp = 1;
+  const hipTextureObject_t line = textureOf(resource, sampler);
+  expectReads<int>({7, 7, 8, 8}, [=](int i) { return tex1DLod<int>(line, i + 0.5f, 1); });
+}
+
 CASE(cpu_views_another_format_and_some_layers) {
   const hipResourceDesc resource = arrayOf<unsigned>({1, 0x3f800000, 0x40000000}, {1, 0, 3}, hipArrayLayered);
   const hipTextureDesc sampler = sampling(hipFilterModePoint);

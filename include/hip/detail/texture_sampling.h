@@ -194,7 +194,13 @@ __ROSEHIP_DEVICE Words sampleMipmap(const Texture& texture, const Point& point, 
   Words sum = {};
 #pragma nounroll
   for (int step = 0; step < 2; step++) {
-    const Words texel = sampleLevel<Axes, Channels, IsFloat>(texture, texture.levels[clamp(first + step, last)], point);
+    const Level& chosen = texture.levels[clamp(first + step, last)];
+    Point scaled = point;
+    if (!texture.isNormalized) {  // Such coordinates count the texels of the first level.
+#pragma unroll
+      for (int axis = 0; axis < Axes; axis++) scaled.at[axis] *= float(chosen.size[axis]) / texture.levels->size[axis];
+    }
+    const Words texel = sampleLevel<Axes, Channels, IsFloat>(texture, chosen, scaled);
     if (!blends) return texel;
     accumulate<Channels>(sum, texel, step ? level - first : 1 - (level - first));
   }

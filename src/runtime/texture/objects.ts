@@ -10,7 +10,6 @@ import {
   hipFilterModeLinear,
   hipFilterModePoint,
   hipResourceTypeLinear,
-  hipResourceTypeMipmappedArray,
 } from "../../api/generated/constants.ts";
 import { Place } from "../commands.ts";
 import type { Context } from "../context.ts";
@@ -81,9 +80,6 @@ function effectiveSampler(given: HIP_TEXTURE_DESC, { type, texel, isCube }: Sour
   }
   const isLinear = type === hipResourceTypeLinear;
   const isNormalized = isCube || (!isLinear && (given.flags & HIP_TRSF_NORMALIZED_COORDINATES) !== 0);
-  if (type === hipResourceTypeMipmappedArray && !isNormalized) {
-    throw invalidValue("a mipmapped array needs normalized coordinates");
-  }
   const isInteger = texel.kind !== hipChannelFormatKindFloat;
   const readsIntegers = isInteger && ((given.flags & HIP_TRSF_READ_AS_INTEGER) !== 0 || texel.channelBits === 32);
   const isSrgb = (given.flags & HIP_TRSF_SRGB) !== 0 && texel.format === HIP_AD_FORMAT_UNSIGNED_INT8 && !readsIntegers;
