@@ -19,8 +19,8 @@ export async function refusesWrongArguments() {
   const { device, stream } = await openStream();
   const scale = await compileScale(device);
   const [floats, counts] = [stream.alloc(f32, 1), stream.alloc(u32, 1)];
-  // @ts-expect-error An array of another type.
   assert.throws(
+    // @ts-expect-error An array of another type.
     () => stream.launch(scale, one, counts, floats, 1, 1),
     /argument 0 of scale must be a DeviceArray of f32/,
   );
