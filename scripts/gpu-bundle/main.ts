@@ -15,6 +15,7 @@ interface Suite {
 
 async function listSuites(filters: string[]): Promise<Suite[]> {
   const list = join(root, "build/gpu-suites.jsonl");
+  mkdirSync(join(root, "build"), { recursive: true });
   writeFileSync(list, "");
   const names = `--json=${join(root, "build/gpu-tests.json")}`;
   await run([join(root, "node_modules/.bin/vitest"), "list", ...filters, names], { ROSEHIP_LIST_CASES: list });
