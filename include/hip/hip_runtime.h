@@ -35,16 +35,9 @@
 #include <hip/detail/launch.h>
 #endif
 
-// Under AMD's hiprtc the 64-bit types are long long, and many kernels repeat that typedef.
+// Under hiprtc these traits are part of std, unless the program or a header of its own defines the name.
 #ifdef __HIPCC_RTC__
-#include <cstdint>
-#define int64_t __hip_int64_t
-#define uint64_t __hip_uint64_t
 namespace std {
-using ::int64_t;
-using ::uint64_t;
-
-// Only found where neither the program nor a header that it includes defines the name.
 using namespace ::__hip_internal;
 }  // namespace std
 #endif

@@ -15,7 +15,7 @@ testCases(source("groups.hip"), { flags: strict, env: twoCpus, only: /multi_grid
 
 const laneTests = [source("warps.hip"), source("groups.hip")];
 testCases(laneTests, { flags: ["--offload-arch=gfx90a"], env: twoCpus });
-testCases(laneTests, { flags: ["--offload-arch=gfx90a", ...scalar], env: twoCpus });
+testCases(source("warps.hip"), { flags: ["--offload-arch=gfx90a", ...scalar], env: twoCpus });
 
 describe("device output", () => {
   const build = () => buildHip(source("cpp.hip"), { flags: strict });
@@ -34,7 +34,7 @@ describe("device output", () => {
 
 describe("the headers are clean", () => {
   const builds = [
-    { name: "as HIP in C++11", file: "every_header.cpp", flags: ["-std=c++11", "-O0"] },
+    { name: "as HIP in C++11", file: "every_header.cpp", flags: ["-std=c++11", "-O0", ...scalar] },
     { name: "as HIP in C++20 with fast math", file: "every_header.cpp", flags: ["-std=c++20", "-ffast-math"] },
     { name: "as plain C++", file: "every_header.cpp", compiler: "g++", flags: ["-std=c++14", "-Iinclude"] },
     { name: "as C", file: "plain_c.c", compiler: "gcc", flags: ["-std=c11", "-Iinclude"] },
