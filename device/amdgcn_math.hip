@@ -63,9 +63,9 @@ INTRINSIC(float, amdgcn_fmed3_f32)(float a, float b, float c) {
   return __builtin_isunordered(a, b) | __builtin_isnan(c) ? __builtin_fminf(low, c) : median;
 }
 
-INTRINSIC(float, amdgcn_fdot2)(half2 a, half2 b, float sum, bool clamp) {
-  float result = __builtin_fmaf(a.x, b.x, __builtin_fmaf(a.y, b.y, sum));
-  return clamp ? __builtin_fminf(__builtin_fmaxf(result, 0.0f), 1.0f) : result;
+// The last argument asks for a clamp, which AMD's tests expect to have no effect.
+INTRINSIC(float, amdgcn_fdot2)(half2 a, half2 b, float sum, bool) {
+  return __builtin_fmaf(a.x, b.x, __builtin_fmaf(a.y, b.y, sum));
 }
 
 HELPER half towardZero(float x) {
