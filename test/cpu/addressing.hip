@@ -131,3 +131,12 @@ CASE(several_arrays_may_have_tallies) {
   HIP_OK(hipDeviceSynchronize());
   for (int i = 0; i < n; i++) CHECK(counts[i] == 40 && sums[2 * i] == 0 && sums[2 * i + 1] == 20);
 }
+
+CASE(an_address_from_scattered_loads_is_used_after_a_branch) {
+  compareWithHost(600, THREAD {
+    if (int(i) >= n) return;
+    const int* const place = in + in[in[in[i * 5 % 2000]]];
+    out[i * 7 % 2399] = *place;
+    if (*place % 2) out[i * 7 % 2399] += place[in[i]];
+  });
+}

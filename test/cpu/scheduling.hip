@@ -60,9 +60,13 @@ CASE(a_warp_may_poll_for_a_later_one) {
 }
 
 __global__ void countUnderLock(int* lock, volatile int* count) {
+  // This kernel gets scalar mode among vector ones, and must keep its shared memory there.
+  __shared__ int steps[64];
+  steps[63 - threadIdx.x] = 1;
+  __syncthreads();
   for (bool done = false; !done;) {
     if (atomicCAS(lock, 0, 1) != 0) continue;
-    *count = *count + 1;
+    *count = *count + steps[threadIdx.x];
     __threadfence();
     atomicExch(lock, 0);
     done = true;

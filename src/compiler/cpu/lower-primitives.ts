@@ -2,6 +2,7 @@
 import {
   Builder,
   constInt,
+  expandConstantUsers,
   type Instruction,
   type IrModule,
   type Pass,
@@ -79,6 +80,8 @@ function lower(builder: Builder, primitive: string, call: Instruction): Value {
 function lowerSharedVariables(module: IrModule, { kernels }: CpuJob): void {
   const builder = new Builder();
   for (const variable of sharedVariables(module)) {
+    // Any clean-up since the layout will have folded addresses into constants again.
+    expandConstantUsers(variable);
     for (const func of functionsUsing(variable)) {
       const owner =
         kernels.find((kernel) => kernel.func === func) ?? kernels.find(({ shared }) => shared.offsets.has(variable));

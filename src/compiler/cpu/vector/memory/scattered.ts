@@ -21,7 +21,7 @@ export class Scattered {
   ) {
     const { warp, shapes } = widening;
     const { builder } = warp;
-    const { base, terms, offset } = splitAddress(address);
+    const { base, terms, offset } = splitAddress(address, (value) => !widening.lanesOf(value).isOpaque);
     const moving = terms.filter((term) => !isUniform(shapes.of(term.index)));
     const isSmall = ["shared", "private", "constant"].includes(widening.spaceOf(address));
     const scaled = (term: Term, value: Value, type: Type, unit = 1n): Value => {

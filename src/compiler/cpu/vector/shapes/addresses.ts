@@ -20,7 +20,8 @@ export interface AddressSum {
 
 const maxTerms = 8;
 
-export function splitAddress(address: Value): AddressSum {
+/** It looks inside only the values that `mayOpen` allows. */
+export function splitAddress(address: Value, mayOpen = (_value: Value): boolean => true): AddressSum {
   const terms: Term[] = [];
   let offset = 0n;
   /** An operation on a narrower value can be opened only if it does not wrap. */
@@ -31,7 +32,7 @@ export function splitAddress(address: Value): AddressSum {
       offset += scale * (signed ? constant : BigInt.asUintN(bits, constant));
       return;
     }
-    if (index instanceof Instruction && terms.length < maxTerms) {
+    if (index instanceof Instruction && terms.length < maxTerms && mayOpen(index)) {
       const { opcode, operands } = index;
       const right = operands[1]?.integer;
       if (bits === 64 && (opcode === "sext" || opcode === "zext"))
@@ -48,7 +49,7 @@ export function splitAddress(address: Value): AddressSum {
     terms.push({ index, signed, scale });
   };
   let base = address;
-  while (base instanceof Instruction && base.opcode === "getelementptr" && isByteOffset(base)) {
+  while (base instanceof Instruction && base.opcode === "getelementptr" && isByteOffset(base) && mayOpen(base)) {
     add(base.operand(1), 1n, true);
     base = base.operand(0);
   }

@@ -55,7 +55,7 @@ export class LaneByLane {
       },
       plan.body.length <= 8 ? 8 : 2,
     );
-    for (const [output, writer] of writers) widening.define(output, spread(writer.finish()));
+    for (const [output, writer] of writers) widening.define(output, { ...spread(writer.finish()), isOpaque: true });
     warp.releaseBuffers();
     return true;
   }

@@ -34,6 +34,8 @@ export interface Lanes {
   readonly proofs?: Proofs;
   /** Builds the vector where it is used, for a condition that its proofs mostly make needless. */
   readonly deferred?: () => Value;
+  /** What it was computed from has no lanes of its own. */
+  readonly isOpaque?: boolean;
 }
 
 /** The active lanes, of which there is always at least one. With no vector, all are active. */
