@@ -210,17 +210,22 @@ export class Warp {
     const [low, high] = [vectors.slice(0, vectors.length / 2), vectors.slice(vectors.length / 2)].map((half) =>
       this.concatenate(half),
     );
-    return this.builder.shuffle(low, high, range(2 * low.type.length));
+    const { builder } = this;
+    const { element, length } = low.type;
+    if (element !== types.i1) return builder.shuffle(low, high, range(2 * length));
+    // Flags are joined and cut as integers. With shuffles, LLVM 19 can rewrite their logic back and forth for ever.
+    const [lowBits, highBits] = [low, high].map((half) => builder.resize(this.toBits(half), Type.int(2 * length)));
+    const bits = builder.or(builder.binary("shl", highBits, length), lowBits);
+    return builder.bitcast(bits, Type.vector(element, 2 * length));
   }
 
   slice(vector: Value, start: number, length: number): Value {
-    return length === vector.type.length
-      ? vector
-      : this.builder.shuffle(
-          vector,
-          undefined,
-          range(length, (index) => start + index),
-        );
+    const { builder } = this;
+    if (length === vector.type.length) return vector;
+    const choices = range(length, (index) => start + index);
+    if (vector.type.element !== types.i1) return builder.shuffle(vector, undefined, choices);
+    const bits = builder.resize(builder.binary("lshr", this.toBits(vector), start), Type.int(length));
+    return builder.bitcast(bits, Type.vector(types.i1, length));
   }
 
   /** Picks 32-bit elements of one register by the low bits of `sources`. */
@@ -327,7 +332,7 @@ export class Warp {
   /** Combines the registers of a mask into one, which is cheaper to test than all of them. */
   private fold(opcode: "and" | "or", mask: Value): Value {
     const half = mask.type.length / 2;
-    if (half < this.registerLanes) return mask;
+    if (half < this.registerLanes || this.level === "avx512") return mask;
     return this.fold(opcode, this.builder.binary(opcode, this.slice(mask, 0, half), this.slice(mask, half, half)));
   }
 }
