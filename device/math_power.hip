@@ -3,9 +3,6 @@
 
 using namespace rosehip::math;
 
-extern "C" __device__ float __ocml_pow_f32(float, float);
-extern "C" __device__ float __ocml_pown_f32(float, int);
-
 namespace {
 
 // x^y for x >= 0, in double precision.
@@ -80,14 +77,8 @@ template <class T> __ROSEHIP_DEVICE T wholePower(T x, int n) { return power(x, n
 
 }  // namespace
 
-// Doubles are slow on most GPUs, so there the float forms stay OCML's.
-MATH_ENTRY float __rosehip_pow_f32(float x, float y) {
-  return __rosehip_on_cpu() ? realPower(x, y) : __ocml_pow_f32(x, y);
-}
-
-MATH_ENTRY float __rosehip_pown_f32(float x, int n) {
-  return __rosehip_on_cpu() ? wholePower(x, n) : __ocml_pown_f32(x, n);
-}
-
+// Doubles are slow on consumer GPUs, but OCML's float forms are up to 3 ULP off on NVIDIA's hardware.
+MATH_ENTRY float __rosehip_pow_f32(float x, float y) { return realPower(x, y); }
+MATH_ENTRY float __rosehip_pown_f32(float x, int n) { return wholePower(x, n); }
 MATH_ENTRY double __rosehip_pow_f64(double x, double y) { return realPower(x, y); }
 MATH_ENTRY double __rosehip_pown_f64(double x, int n) { return wholePower(x, n); }

@@ -1,12 +1,13 @@
+import { setTimeout } from "node:timers/promises";
 import * as constants from "../api/generated/constants.ts";
-import { check } from "./error.ts";
+import { check, errorFor } from "./error.ts";
 import * as hip from "./calls.ts";
 import { Claim, Resource } from "./lifetime.ts";
 import { outFloat } from "./outputs.ts";
 import type { Recording } from "./recording.ts";
 import type { Site } from "./site.ts";
 import { support } from "./support.ts";
-import { createTimeline, waitFor, type Timeline, type WaitOptions } from "./timeline.ts";
+import { createTimeline, pollMs, waitFor, type Outcome, type Timeline, type WaitOptions } from "./timeline.ts";
 
 /** What `share()` gives, to send to another thread's `adopt`. */
 export interface SharedEvent {
@@ -16,23 +17,38 @@ export interface SharedEvent {
   readonly handle: bigint;
 }
 
-const maxSpareWatchers = 16;
+/** Past some dozens of streams, a GPU's driver makes no more while a callback is pending. */
+const maxWatchers = 8;
 
 /** Idle streams. An event is awaited through a stream of its own, so that no wait holds up another. */
-const spareWatchers: { timeline: Timeline; id: number }[] = [];
+const spareWatchers: Timeline[] = [];
+const watcherCounts = new Map<Site, number>();
 
-function watch(site: Site, event: bigint): ReturnType<Timeline["drained"]> {
-  const index = spareWatchers.findIndex(({ timeline }) => timeline.site === site);
-  const [spare] = index < 0 ? [] : spareWatchers.splice(index, 1);
-  const timeline =
-    spare?.timeline ?? createTimeline(site, (out) => hip.hipStreamCreateWithFlags(out, constants.hipStreamNonBlocking));
-  const id = spare?.id ?? support().own("hipStreamDestroy", timeline.handle);
-  check(hip.hipStreamWaitEvent(timeline.handle, event, 0));
-  timeline.advance();
-  return timeline.drained().finally(() => {
-    if (spareWatchers.length < maxSpareWatchers) spareWatchers.push({ timeline, id });
-    else if (support().disown(id)) hip.hipStreamDestroy(timeline.handle);
-  });
+function takeWatcher(site: Site): Timeline | undefined {
+  const index = spareWatchers.findIndex((timeline) => timeline.site === site);
+  if (index >= 0) return spareWatchers.splice(index, 1)[0];
+  const count = watcherCounts.get(site) ?? 0;
+  if (count === maxWatchers) return undefined;
+  const timeline = createTimeline(site, (out) => hip.hipStreamCreateWithFlags(out, constants.hipStreamNonBlocking));
+  support().own("hipStreamDestroy", timeline.handle);
+  watcherCounts.set(site, count + 1);
+  return timeline;
+}
+
+function watch(watcher: Timeline, event: bigint): Promise<Outcome> {
+  check(hip.hipStreamWaitEvent(watcher.handle, event, 0));
+  watcher.advance();
+  return watcher.drained().finally(() => spareWatchers.push(watcher));
+}
+
+/** For when every watcher is busy. It follows the event to a later record too. */
+async function poll(claim: Claim, event: bigint): Promise<Outcome> {
+  claim.hold();
+  let code: number;
+  while ((code = hip.hipEventQuery(event)) === constants.hipErrorNotReady) await setTimeout(pollMs);
+  const outcome = code === constants.hipSuccess ? undefined : errorFor(code);
+  claim.release();
+  return outcome;
 }
 
 /** A point in a stream, which other streams and the program can wait for. */
@@ -62,10 +78,12 @@ export class DeviceEvent extends Resource {
     return code === constants.hipSuccess;
   }
 
-  /** Waits for the latest record as of now. */
+  /** Waits for the latest record as of now, or for a later one if over eight waits for events are pending. */
   async synchronize(options: WaitOptions = {}): Promise<void> {
     options.signal?.throwIfAborted();
-    if (!this.isReached) await waitFor(watch(this.#site, this.handle), options);
+    if (this.isReached) return;
+    const watcher = takeWatcher(this.#site);
+    await waitFor(watcher ? watch(watcher, this.handle) : poll(this.claim, this.handle), options);
   }
 
   /** Both events must be timed and reached. */

@@ -12,7 +12,7 @@ import type { Recording } from "./recording.ts";
 import type { Site } from "./site.ts";
 import { support } from "./support.ts";
 
-const pollMs = 10;
+export const pollMs = 10;
 
 /** Nothing, or why the work failed. */
 export type Outcome = HipError | undefined;
