@@ -1,7 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "../scripts/process.ts";
-import { hasProgram } from "../scripts/setup/apt.ts";
+import { findCondaClient, installFromCondaForge } from "../scripts/setup/conda.ts";
 import { cacheFolder } from "../src/root.ts";
 
 const packages = ["pocl-cpu=7.1", "ocl-icd", "opencl-headers"];
@@ -13,7 +12,7 @@ export async function findPocl(): Promise<string | undefined> {
   const finished = join(prefix, "installed");
   if (existsSync(finished)) return prefix;
 
-  const installer = ["micromamba", "mamba", "conda"].find(hasProgram);
+  const installer = findCondaClient();
   if (!installer) {
     console.error(
       "bench: PoCL is left out. Install micromamba, or set POCL_PREFIX to an environment with conda-forge's " +
@@ -23,7 +22,7 @@ export async function findPocl(): Promise<string | undefined> {
   }
   console.error(`bench: installing PoCL from conda-forge into ${prefix}`);
   rmSync(prefix, { recursive: true, force: true });
-  await run([installer, "create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages]);
+  await installFromCondaForge(installer, prefix, packages);
   writeFileSync(finished, "");
   return prefix;
 }

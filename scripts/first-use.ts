@@ -2,7 +2,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { findTool, installCommand } from "../src/tools.ts";
 import { Failure, main, run } from "./process.ts";
-import { downloaders, needs } from "./setup/needs.ts";
+import { needs } from "./setup/needs.ts";
 import { downloadQuickJs, findQuickJs } from "./setup/quickjs.ts";
 
 const marker = "lib/rosehip/built";
@@ -10,12 +10,11 @@ const marker = "lib/rosehip/built";
 await main("rosehip", async () => {
   // Another command built it while this one waited for the lock.
   if (existsSync(marker)) return;
-  const mustDownload = !findQuickJs() && !process.env.QUICKJS_PREFIX;
-  const missing = [...needs.build, ...(mustDownload ? downloaders : [])].filter((tool) => !findTool(tool));
+  const missing = needs.build.filter((tool) => !findTool(tool));
   if (missing.length > 0) {
     throw new Failure(`tools are missing. Run: ${installCommand(missing.map((tool) => tool.debianPackage))}`);
   }
-  if (mustDownload) await downloadQuickJs();
+  if (!findQuickJs() && !process.env.QUICKJS_PREFIX) await downloadQuickJs();
   // These are meant for the project whose build started us.
   await run([process.execPath, "--import", "tsx", "scripts/build/main.ts"], { CXX: undefined, CXXFLAGS: undefined });
   rmSync("build", { recursive: true });

@@ -1,7 +1,7 @@
 // `npm run setup [-- USE]`: installs what is missing for a use (by default "test", which needs the most), and builds.
 import { Failure, main, run } from "../process.ts";
 import { installTools, isOffered } from "./apt.ts";
-import { downloaders, file, needs } from "./needs.ts";
+import { file, needs } from "./needs.ts";
 import { downloadQuickJs, findQuickJs, requireQuickJs } from "./quickjs.ts";
 
 async function installQuickJs(): Promise<void> {
@@ -12,8 +12,7 @@ async function installQuickJs(): Promise<void> {
     await installTools(packaged).catch(() => console.log("setup: cannot install the distribution's QuickJS"));
     if (findQuickJs()) return;
   }
-  await installTools(downloaders);
-  console.log("setup: downloading QuickJS from conda-forge");
+  console.log("setup: installing QuickJS from conda-forge");
   await downloadQuickJs();
 }
 

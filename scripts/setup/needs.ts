@@ -12,12 +12,6 @@ export function file(debianPackage: string, ...paths: string[]): Tool {
 const build: Tool[] = Object.values(tools);
 const openMp = file("libomp-19-dev", "/usr/lib/llvm-19/lib/clang/19/include/omp.h");
 
-/** What fetching and unpacking QuickJS takes. */
-export const downloaders: Tool[] = [
-  ...["curl", "unzip", "zstd"].map((name) => program(name)),
-  file("ca-certificates", "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs"),
-];
-
 export const needs: Record<string, Tool[]> = {
   build,
   bench: [...build, openMp],

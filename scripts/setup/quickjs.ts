@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../../src/root.ts";
-import { Failure, run } from "../process.ts";
+import { Failure } from "../process.ts";
+import { findCondaClient, installFromCondaForge } from "./conda.ts";
 
 export interface QuickJs {
   include: string;
@@ -11,12 +11,8 @@ export interface QuickJs {
   compiler: string;
 }
 
-const pinned = {
-  name: "quickjs-2025.09.13-h280c20c_1",
-  sha256: "55dd35530315f43a68fc84e0193695b5a942884c82286d54ce66f5b9c8a1017e",
-};
-const channel = process.env.ROSEHIP_CONDA_CHANNEL || "conda-forge";
-const unpacked = join(cacheFolder(), "tools", pinned.name);
+const pinnedVersion = "2025.09.13";
+const unpacked = join(cacheFolder(), "tools", `quickjs-${pinnedVersion}`);
 
 export function findQuickJs(): QuickJs | undefined {
   const prefixes = process.env.QUICKJS_PREFIX ? [process.env.QUICKJS_PREFIX] : ["/usr", "/usr/local", unpacked];
@@ -38,26 +34,20 @@ export function requireQuickJs(): QuickJs {
   throw new Failure(`QUICKJS_PREFIX (${prefix}) lacks bin/qjsc, include/quickjs or lib/quickjs/libquickjs.a`);
 }
 
-/** Unpacks conda-forge's build into the cache. It needs curl, unzip and zstd. */
+/** Installs conda-forge's build into the cache. */
 export async function downloadQuickJs(): Promise<void> {
+  const client = findCondaClient();
+  if (!client) {
+    throw new Failure(
+      "QuickJS is missing. Install libquickjs and quickjs if your distribution has them, or put micromamba on " +
+        "PATH, or set QUICKJS_PREFIX to a folder where QuickJS is installed. Then run this again",
+    );
+  }
   mkdirSync(dirname(unpacked), { recursive: true });
   const scratch = mkdtempSync(`${unpacked}.partial-`);
   try {
-    const archive = join(scratch, "package.conda");
-    const url = `${channel}/linux-64/${pinned.name}.conda`;
-    await run(["curl", "--fail", "--location", "--retry", "3", "--progress-bar", "-o", archive, url]).catch(() => {
-      throw new Failure(
-        `cannot download ${url}. Set ROSEHIP_CONDA_CHANNEL to a mirror of conda-forge, ` +
-          "or QUICKJS_PREFIX to a folder where QuickJS is installed",
-      );
-    });
-    const sha256 = createHash("sha256").update(readFileSync(archive)).digest("hex");
-    if (sha256 !== pinned.sha256) throw new Failure(`${url} has the SHA-256 ${sha256}, not ${pinned.sha256}`);
-
     const files = join(scratch, "files");
-    mkdirSync(files);
-    await run(["unzip", "-q", archive, "-d", scratch]);
-    await run(["tar", "--zstd", "--no-same-owner", "-xf", join(scratch, `pkg-${pinned.name}.tar.zst`), "-C", files]);
+    await installFromCondaForge(client, files, [`quickjs=${pinnedVersion}`]);
     // Another checkout may have been quicker.
     if (findQuickJs()) return;
     rmSync(unpacked, { recursive: true, force: true });

@@ -39,19 +39,28 @@ test("without root, set-up names the command to run", async () => {
   expect(stderr).toMatch(/\n {2}sudo apt-get update && sudo apt-get install -y lack\n$/);
 });
 
-test("a download with the wrong checksum is refused, and leaves nothing", async () => {
+/** Installs QuickJS on a machine whose only program is this micromamba, if one is given. */
+async function installQuickJsWith(micromamba) {
   const folder = scratchFolder();
   mkdirSync(join(folder, "bin"));
-  const curl = '#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\necho something else > "$2"\n';
-  writeFileSync(join(folder, "bin/curl"), curl, { mode: 0o755 });
+  if (micromamba) writeFileSync(join(folder, "bin/micromamba"), `#!/bin/sh\n${micromamba}\n`, { mode: 0o755 });
   const script = `
     import { main } from "scripts/process.ts";
     import { downloadQuickJs } from "scripts/setup/quickjs.ts";
     await main("setup", downloadQuickJs);`;
-  const { status, stderr } = await runScript(folder, script, { ROSEHIP_CACHE: folder, PATH: join(folder, "bin") });
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/^setup: .* has the SHA-256 \w{64}, not \w{64}\n$/);
+  return { folder, ...(await runScript(folder, script, { ROSEHIP_CACHE: folder, PATH: join(folder, "bin") })) };
+}
+
+test("a failed install of QuickJS leaves nothing", async () => {
+  const { folder, status, stderr } = await installQuickJsWith('/bin/mkdir "$5"; exit 3');
+  expect({ status, stderr }).toEqual({ status: 1, stderr: "setup: micromamba exited with status 3\n" });
   expect(readdirSync(join(folder, "tools"))).toEqual([]);
+});
+
+test("with no way to get QuickJS, set-up names the remedies", async () => {
+  const { status, stderr } = await installQuickJsWith(undefined);
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^setup: QuickJS is missing\. .*libquickjs.*micromamba.*QUICKJS_PREFIX.*\n$/);
 });
 
 test("the build goes by contents, and a failure keeps the last output", async () => {
