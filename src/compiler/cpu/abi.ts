@@ -48,7 +48,8 @@ export const kernelFlags = { suspends: 1, polls: 2 } as const;
 export const isaLevels = { baseline: 1, avx2: 3, avx512: 4 } as const;
 export const kernelPrefix = "rosehip.kernel.";
 export const sharedAreaBytes = 1 << 20;
-export const vectorStackBytes = 64 << 20;
+export const maxBlockSize = 1024;
+export const cacheLine = 64;
 
 const gsAddressSpace = 256;
 

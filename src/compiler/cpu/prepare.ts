@@ -11,10 +11,9 @@ import {
   type Pass,
   types,
 } from "../llvm/index.ts";
+import { maxBlockSize } from "./abi.ts";
 import { type CpuJob, targetFunction } from "./job.ts";
 import { axes, callsTo, idKinds } from "./primitives.ts";
-
-const maxBlockSize = 1024;
 
 export const prepareForCpu: Pass<CpuJob> = {
   name: "cpu-prepare",

@@ -8,6 +8,7 @@ import {
   type Pass,
   type Variable,
 } from "../llvm/index.ts";
+import { cacheLine } from "./abi.ts";
 import { CallGraph } from "./analysis/call-graph.ts";
 import type { CpuJob } from "./job.ts";
 
@@ -17,8 +18,6 @@ export interface SharedLayout {
   readonly staticBytes: number;
   readonly dynamicOffset: number;
 }
-
-const cacheLine = 64;
 
 export function alignUp(bytes: number, alignment: number): number {
   return Math.ceil(bytes / alignment) * alignment;

@@ -9,7 +9,6 @@ const c = bindLlvm({
   LLVMGetNextInstruction: ["ref", "ref"],
   LLVMGetBasicBlockTerminator: ["ref", "ref"],
   LLVMDeleteBasicBlock: ["void", "ref"],
-  LLVMMoveBasicBlockBefore: ["void", "ref", "ref"],
 });
 
 /** A basic block. It has one address as a block and as a value. */
@@ -39,10 +38,6 @@ export class Block extends Value {
     return at;
   }
 
-  get isTerminated(): boolean {
-    return c.LLVMGetBasicBlockTerminator(this.ref) !== 0;
-  }
-
   get terminator(): Instruction {
     return Value.of(c.LLVMGetBasicBlockTerminator(this.ref)) as Instruction;
   }
@@ -54,10 +49,6 @@ export class Block extends Value {
   /** Each predecessor once. */
   get predecessors(): Block[] {
     return this.users.filter((user) => user.kind === "instruction").map((user) => (user as Instruction).block);
-  }
-
-  moveBefore(other: Block): void {
-    c.LLVMMoveBasicBlockBefore(this.ref, other.ref);
   }
 
   /** Nothing outside the block may still use it or its instructions. */

@@ -55,7 +55,6 @@ const c = bindLlvm({
   LLVMGetAllocatedType: ["ref", "ref"],
   LLVMGetNumArgOperands: ["uint", "ref"],
   LLVMGetCalledValue: ["ref", "ref"],
-  LLVMGetCalledFunctionType: ["ref", "ref"],
   LLVMGetInstructionCallConv: ["uint", "ref"],
   LLVMSetInstructionCallConv: ["void", "ref", "uint"],
   LLVMGetNumSuccessors: ["uint", "ref"],
@@ -68,8 +67,6 @@ const c = bindLlvm({
   LLVMAddCase: ["void", "ref", "ref", "ref"],
   LLVMGetNumIndices: ["uint", "ref"],
   LLVMGetIndices: ["ref", "ref"],
-  LLVMGetNumMaskElements: ["uint", "ref"],
-  LLVMGetMaskValue: ["int", "ref", "uint"],
 });
 
 export interface SourceLocation {
@@ -233,10 +230,6 @@ export class Instruction extends Value {
     return Value.of(c.LLVMGetCalledValue(this.ref));
   }
 
-  get calledType(): Type {
-    return Type.of(c.LLVMGetCalledFunctionType(this.ref));
-  }
-
   /** The function of a direct call. Any instruction may be asked. */
   get callee(): Func | undefined {
     const called = this.opcode === "call" ? this.calledValue : undefined;
@@ -299,13 +292,6 @@ export class Instruction extends Value {
     const count = c.LLVMGetNumIndices(this.ref);
     const bytes = readBytes(c.LLVMGetIndices(this.ref), count * 4);
     return Array.from({ length: count }, (_, index) => bytes.readUInt32LE(index * 4));
-  }
-
-  /** A `shufflevector`'s choices, with -1 for an undefined one. */
-  get shuffleMask(): number[] {
-    return Array.from({ length: c.LLVMGetNumMaskElements(this.ref) }, (_, index) =>
-      c.LLVMGetMaskValue(this.ref, index),
-    );
   }
 }
 

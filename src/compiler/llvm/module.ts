@@ -1,4 +1,4 @@
-import { bindLlvm, context, listOf, Out, readRefs, type Ref, refsOf, takeBuffer, takeMessage } from "./ffi.ts";
+import { bindLlvm, context, listOf, Out, type Ref, refsOf, takeBuffer, takeMessage } from "./ffi.ts";
 import type { Func, GlobalValue, Variable } from "./globals.ts";
 import type { Type } from "./type.ts";
 import { Value } from "./value.ts";
@@ -37,8 +37,6 @@ const c = bindLlvm({
   LLVMLookupIntrinsicID: ["uint", "text", "size"],
   LLVMGetIntrinsicDeclaration: ["ref", "ref", "uint", "refs", "size"],
   LLVMAddNamedMetadataOperand: ["void", "ref", "text", "ref"],
-  LLVMGetNamedMetadataNumOperands: ["uint", "ref", "text"],
-  LLVMGetNamedMetadataOperands: ["void", "ref", "text", "out"],
 });
 
 type Reader = (context: Ref, buffer: Ref, module: BigUint64Array, message: BigUint64Array) => number;
@@ -134,11 +132,6 @@ export class IrModule {
     const id = c.LLVMLookupIntrinsicID(name, name.length);
     if (id === 0) throw new Error(`LLVM has no intrinsic ${name}`);
     return Value.of(c.LLVMGetIntrinsicDeclaration(this.ref, id, refsOf(overloads), overloads.length)) as Func;
-  }
-
-  namedMetadata(name: string): Value[] {
-    const count = c.LLVMGetNamedMetadataNumOperands(this.ref, name);
-    return readRefs(count, (array) => c.LLVMGetNamedMetadataOperands(this.ref, name, array)).map(Value.of);
   }
 
   addNamedMetadata(name: string, node: Value): void {

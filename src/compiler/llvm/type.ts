@@ -21,11 +21,9 @@ const c = bindLlvm({
   LLVMGetArrayLength2: ["u64", "ref"],
   LLVMCountStructElementTypes: ["uint", "ref"],
   LLVMGetStructElementTypes: ["void", "ref", "out"],
-  LLVMIsPackedStruct: ["int", "ref"],
   LLVMGetReturnType: ["ref", "ref"],
   LLVMCountParamTypes: ["uint", "ref"],
   LLVMGetParamTypes: ["void", "ref", "out"],
-  LLVMIsFunctionVarArg: ["int", "ref"],
 });
 
 const floatBits: Partial<Record<TypeKind, number>> = { half: 16, bfloat: 16, float: 32, double: 64, fp128: 128 };
@@ -104,20 +102,12 @@ export class Type {
     return readRefs(count, (array) => c.LLVMGetStructElementTypes(this.ref, array)).map(Type.of);
   }
 
-  get isPacked(): boolean {
-    return c.LLVMIsPackedStruct(this.ref) !== 0;
-  }
-
   get result(): Type {
     return Type.of(c.LLVMGetReturnType(this.ref));
   }
 
   get params(): Type[] {
     return readRefs(c.LLVMCountParamTypes(this.ref), (array) => c.LLVMGetParamTypes(this.ref, array)).map(Type.of);
-  }
-
-  get isVariadic(): boolean {
-    return c.LLVMIsFunctionVarArg(this.ref) !== 0;
   }
 
   toString(): string {

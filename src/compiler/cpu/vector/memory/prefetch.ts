@@ -1,9 +1,9 @@
 /** Asks early for what the next blocks will load. The hardware runs ahead neither over barriers nor over atomics. */
 import type { Instruction, Value } from "../../../llvm/index.ts";
+import { cacheLine } from "../../abi.ts";
 import { isBarrier, primitiveOf } from "../../primitives.ts";
 import type { Widening } from "../widen/widening.ts";
 
-const cacheLine = 64;
 /** Bytes ahead: a few tiles along the row, or a block or two along the array. */
 const distances = { tile: 256, line: 2048 };
 

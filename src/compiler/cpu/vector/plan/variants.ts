@@ -1,5 +1,6 @@
 /** A block's shape is unknown until launch, so a kernel is compiled for a few ways to cut blocks into warps. */
 import { type Builder, constInt, types, type Value } from "../../../llvm/index.ts";
+import { maxBlockSize } from "../../abi.ts";
 import type { Traits } from "./traits.ts";
 
 export interface Layout {
@@ -18,7 +19,6 @@ export interface Variant extends Layout {
 /** Loops over threads, with no vectors. */
 export const threadLoops: Variant = { columns: 1, rows: 1, fit: "tiles" };
 
-const maxBlockSize = 1024;
 /** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
 const narrowest = 8;
 /** Above this many instructions, blocks that are 8 wide are not worth the build time of a variant of their own. */
