@@ -5,6 +5,7 @@ import { invalidValue, requirePointer } from "../error.ts";
 import * as c from "../../api/generated/constants.ts";
 import { hipDeviceProp_t, hipDeviceProp_tR0000, hipUUID, type hipDeviceArch_t } from "../generated/structs.ts";
 import type { Fields } from "../layout.ts";
+import { perDevice } from "../state.ts";
 import { uuidBytes, type DeviceProperties } from "./properties.ts";
 
 function features(): Fields<hipDeviceArch_t> {
@@ -139,10 +140,16 @@ export function hipDeviceGetAttribute(ctx: Context, pi: Address, attribute: numb
   ctx.memory.writeI32(pi, Math.min(value, 0x7fffffff));
 }
 
+/** Programs ask again before each launch, and a copy is far quicker than writing a hundred fields. */
+const encodedProperties = perDevice((): { bytes?: Uint8Array } => ({}));
+
 export function hipGetDeviceProperties(ctx: Context, prop: Address, deviceId: number): void {
   requirePointer(prop, "prop");
-  const { properties } = ctx.deviceAt(deviceId);
-  hipDeviceProp_t.write(ctx.memory, prop, { ...properties, uuid: uuidOf(properties), arch: features() });
+  const device = ctx.deviceAt(deviceId);
+  const encoded = encodedProperties(device);
+  if (encoded.bytes) return ctx.memory.writeBytes(prop, encoded.bytes);
+  hipDeviceProp_t.write(ctx.memory, prop, { ...device.properties, uuid: uuidOf(device.properties), arch: features() });
+  encoded.bytes = ctx.memory.readBytes(prop, hipDeviceProp_t.size);
 }
 
 export function hipGetDevicePropertiesR0000(ctx: Context, prop: Address, deviceId: number): void {
