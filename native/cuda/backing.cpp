@@ -104,7 +104,8 @@ uint64_t Backings::granularity(const Device& device) {
 
 uint64_t Backings::create(Device& device, uint64_t bytes, bool shareable) {
   device.makeCurrent();
-  return reinterpret_cast<uint64_t>(new Backing{&device, shareable, {std::make_shared<Piece>(device, bytes, shareable)}});
+  const Pieces whole{std::make_shared<Piece>(device, bytes, shareable)};
+  return reinterpret_cast<uint64_t>(new Backing{&device, shareable, whole});
 }
 
 uint64_t Backings::import(int descriptor) {

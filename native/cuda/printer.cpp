@@ -9,13 +9,14 @@
 #include <deque>
 #include <span>
 #include <thread>
+#include <utility>
 
 #include "../cpu/kernel/format.h"
 #include "../cpu/system/threads.h"
 #include "../engine/engine.h"
+#include "driver.h"
 #include "errors.h"
 #include "pinned_pages.h"
-#include "driver.h"
 
 namespace rosehip::cuda {
 
@@ -90,7 +91,9 @@ bool Printer::servePosted() {
   }
   if (served.empty()) return false;
   std::fflush(stdout);
-  for (const unsigned index : served) std::atomic_ref(mailbox_->postingLanes[index]).store(0, std::memory_order_release);
+  for (const unsigned index : served) {
+    std::atomic_ref(mailbox_->postingLanes[index]).store(0, std::memory_order_release);
+  }
   return true;
 }
 
