@@ -40,6 +40,20 @@ CASE(fields_of_array_elements) {
   });
 }
 
+CASE(fields_of_scattered_elements) {
+  compareWithHost(1001, THREAD {
+    if (int(i) >= n) return;
+    const int4 four = reinterpret_cast<const int4*>(in)[in[i]];
+    const int* three = in + 3 * in[i + 1];
+    const longlong2 wide = reinterpret_cast<const longlong2*>(in)[in[i + 2]];
+    out[i] = four.x + 3 * four.y + 5 * four.z + 7 * four.w + 11 * three[2] + 13 * three[0] + 17 * three[1];
+    out[n + i] = int(wide.x >> 30) - int(wide.y >> 29);
+    // The lanes that skip this have an index far outside the array.
+    const int index = four.x % 3 == 0 ? four.y : 1 << 27;
+    if (index < n) out[2 * n + i] = in[2 * index + 1] - 3 * in[2 * index];
+  });
+}
+
 CASE(descending_and_spaced_runs) {
   compareWithHost(900, THREAD {
     if (int(i) < n) out[n - 1 - i] = in[2 * n - i] + (i < 100 ? in[33 * i] : 0);

@@ -12,6 +12,7 @@ import { Butterfly } from "./butterfly.ts";
 import { hasLinearAddress, linearAddressOf } from "./linear-addresses.ts";
 import { prefetchAfterRun } from "./prefetch.ts";
 import { Runs } from "./runs.ts";
+import { ScatteredGroups, widenScatteredGroup } from "./scattered-groups.ts";
 import { Scattered } from "./scattered.ts";
 import { widenGroup } from "./widen-groups.ts";
 
@@ -21,9 +22,11 @@ const laneCopies = 8;
 export class MemoryWidener {
   private readonly guesser: StrideGuesser;
   private readonly groups = new Map<Block, Map<Instruction, AccessGroup>>();
+  private readonly scatteredGroups: ScatteredGroups;
 
   constructor(private readonly widening: Widening) {
     this.guesser = new StrideGuesser(widening.shapes);
+    this.scatteredGroups = new ScatteredGroups(widening.shapes, this.guesser);
   }
 
   widen(access: Instruction, mask: Mask): void {
@@ -31,6 +34,9 @@ export class MemoryWidener {
     const { builder } = widening.warp;
     const group = this.groupOf(access);
     if (group && widenGroup(widening, group, access, mask)) return;
+    const fields = this.scatteredGroups.of(access);
+    if (fields?.leader === access) widenScatteredGroup(widening, fields, mask);
+    if (fields) return;
     // A vector access cannot be volatile, so fences keep it in its place.
     if (!isPlain(access)) builder.fence("acq_rel", true);
     if (access.opcode === "load") widening.define(access, this.load(access, mask));

@@ -5,6 +5,7 @@ import { isAccess, isOwned, isReadModifyWrite, spaceOf } from "../../analysis/me
 import type { CpuLevel } from "../../options.ts";
 import { primitiveOf } from "../../primitives.ts";
 import { accessedType } from "../memory/access-groups.ts";
+import { ScatteredGroups } from "../memory/scattered-groups.ts";
 import { StrideGuesser } from "../shapes/addresses.ts";
 import type { Shapes } from "../shapes/infer-shapes.ts";
 import { isPure } from "../shapes/shape-rules.ts";
@@ -46,6 +47,7 @@ const loopCycles = { nextLane: 1, lastLane: 10, reload: 15 };
 
 export class Costs {
   private readonly guesser: StrideGuesser;
+  private readonly scatteredGroups: ScatteredGroups;
 
   constructor(
     private readonly thread: ThreadFunction,
@@ -53,6 +55,7 @@ export class Costs {
     private readonly level: CpuLevel,
   ) {
     this.guesser = new StrideGuesser(shapes);
+    this.scatteredGroups = new ScatteredGroups(shapes, this.guesser);
   }
 
   /** Compares a loop over the active lanes, with values passed in and out through the stack, to widened code. */
@@ -153,7 +156,7 @@ export class Costs {
     return loop.nodes
       .flatMap((node) => (node.loop ? [] : node.block.instructions))
       .some((access) => {
-        const inputs = this.isScattered(access) ? inputsInIteration(access.address, loop) : [];
+        const inputs = this.isScattered(access) ? inputsInIteration(access.address, loop, withoutConditions) : [];
         return !inputs.some(isAccess) && inputs.some((input) => input.opcode === "phi" && isStepped(input));
       });
   }
@@ -209,6 +212,8 @@ export class Costs {
     const scalar = opcode === "load" ? scalarCycles.load : scalarCycles.store;
     if (isReadModifyWrite(access)) return this.ofAtomic(access);
     if (isUniform(this.shapes.of(address))) return { scalar, vector: 0 };
+    const group = this.scatteredGroups.of(access);
+    if (group) return { scalar, vector: laneCycles.gather / group.fields.length };
     const bytes = IrModule.containing(this.thread.func).sizeOf(accessedType(access));
     const factor = Math.abs(Number(this.guesser.of(address) ?? Infinity)) / bytes;
     const masksSlowly =
@@ -226,11 +231,16 @@ export class Costs {
 }
 
 /** The instructions of the loop that a value is computed from, back to the phis. */
-function inputsInIteration(value: Value, loop: Scope): Instruction[] {
+function inputsInIteration(value: Value, loop: Scope, operandsOf = (at: Instruction) => at.operands): Instruction[] {
   const inputs = new Set<Instruction>();
   const add = (input: Value): unknown =>
     input instanceof Instruction && loop.blocks.has(input.block) && inputs.add(input);
   add(value);
-  for (const input of inputs) if (input.opcode !== "phi") input.operands.forEach(add);
+  for (const input of inputs) if (input.opcode !== "phi") operandsOf(input).forEach(add);
   return [...inputs];
+}
+
+/** A counter that only chooses between addresses walks nowhere. */
+function withoutConditions({ opcode, operands }: Instruction): Value[] {
+  return opcode === "select" ? operands.slice(1) : operands;
 }
