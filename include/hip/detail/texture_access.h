@@ -114,20 +114,22 @@ template <class T, int Geometry> struct SurfacePlace {
   hipSurfaceObject_t object;
   int x, y, z;
 
-  // Null outside the surface.
-  __ROSEHIP_DEVICE T* find() const {
-    const Level& level = *reinterpret_cast<const Level*>(object);
-    const unsigned column = static_cast<unsigned>(x) / sizeof(T), row = y, slice = z;
-    const bool isInside = (column < level.rowPitch / sizeof(T)) & (row < static_cast<unsigned>(level.size[1])) &
-                          (slice < static_cast<unsigned>(level.size[2]));
-    if (!isInside) return nullptr;
-    return reinterpret_cast<T*>(level.data + slice * level.slicePitch + row * level.rowPitch) + column;
+  __ROSEHIP_DEVICE const Level& level() const { return *reinterpret_cast<const Level*>(object); }
+  // Rounded by a mask, which folds away and leaves the lanes' stride plain to see.
+  static __ROSEHIP_DEVICE int wholeTexels(int bytes) { return bytes & -static_cast<int>(sizeof(T)); }
+
+  __ROSEHIP_DEVICE bool isInside() const {
+    const auto isBelow = [](unsigned index, unsigned size) { return index < size; };
+    return isBelow(x, wholeTexels(level().rowPitch)) & isBelow(y, level().size[1]) & isBelow(z, level().size[2]);
+  }
+
+  __ROSEHIP_DEVICE T& texel() const {
+    return *reinterpret_cast<T*>(level().data + z * level().slicePitch + y * level().rowPitch + wholeTexels(x));
   }
 
   __ROSEHIP_DEVICE void read(T* out) const {
     if (__rosehip_on_cpu()) {
-      const T* texel = find();
-      if (texel) *out = *texel;
+      if (isInside()) *out = texel();
       else __builtin_memset(static_cast<void*>(out), 0, sizeof(T));
       return;
     }
@@ -137,7 +139,7 @@ template <class T, int Geometry> struct SurfacePlace {
 
   __ROSEHIP_DEVICE void write(const T& value) const {
     if (__rosehip_on_cpu()) {
-      if (T* texel = find()) *texel = value;
+      if (isInside()) texel() = value;
       return;
     }
     __rosehip_texel words = {};

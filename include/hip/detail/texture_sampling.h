@@ -1,48 +1,17 @@
 // Texture sampling in software, for devices with no texture units. All that a texture object says is
 // the same for every lane, so the branches on it cost little in vector code.
 #pragma once
+#include <hip/detail/texel_formats.h>
 #include <hip/detail/texture_primitives.h>
-#include <hip/texture_types.h>
 
 namespace __rosehip {
 namespace image {
-
-// What a texture or surface object points at. src/runtime/texture/descriptor.ts writes these, and
-// stored executables read them, so the layouts never change.
-struct Level {
-  char* data;
-  unsigned long long rowPitch, slicePitch;
-  int size[3];  // None is zero. The last counts layers where there are any.
-  int texelBytes;
-};
-
-enum Encoding { kUnsigned8, kSigned8, kUnsigned16, kSigned16, kWord, kHalf };
-
-struct Texture {
-  const Level* levels;
-  const float* srgbToLinear;  // By byte value, or null.
-  int levelCount;
-  int encoding, channels;
-  float unit;  // The integer that reads as 1.0, or 0 if channels are read as they are.
-  int isNormalized, isLinear, blendsLevels;
-  int addressMode[3];
-  float levelBias, minLevel, maxLevel;
-  unsigned border[4];
-  unsigned one;  // What a texel without alpha gives for it.
-};
-
-// The channels of a texel as 32-bit floats or integers.
-struct Words {
-  unsigned word[4];
-};
 
 // A point in a texture. A coordinate that its geometry lacks is zero.
 struct Point {
   float at[3];
   int layer;
 };
-
-template <class To, class From> __ROSEHIP_DEVICE To bitsAs(From value) { return __builtin_bit_cast(To, value); }
 
 __ROSEHIP_DEVICE int clamp(int value, int most) { return value < 0 ? 0 : value > most ? most : value; }
 
@@ -51,115 +20,37 @@ __ROSEHIP_DEVICE float clamp(float value, float least, float most) {
   return value > most ? most : value > least ? value : least;
 }
 
-__ROSEHIP_DEVICE unsigned widenHalf(unsigned half) {
-  const unsigned magnitude = (half & 0x7fff) << 13;
-  const float rebias = bitsAs<float>(239u << 23);
-  const unsigned finite = bitsAs<unsigned>(bitsAs<float>(magnitude) * rebias);
-  return (half & 0x8000) << 16 | (magnitude >= 0x1f << 23 ? magnitude | 0xff << 23 : finite);
-}
+// Along one axis, the texel that a coordinate falls in and the next, which only linear filtering uses.
+struct Span {
+  unsigned index[2];
+  bool isBorder[2];
+  float weight[2];  // Zero for the border.
 
-__ROSEHIP_DEVICE unsigned loadChannel(int encoding, const char* texel, int channel) {
-  if (encoding == kWord) return reinterpret_cast<const unsigned*>(texel)[channel];
-  if (encoding <= kSigned8) {
-    const unsigned char byte = texel[channel];
-    return encoding == kSigned8 ? static_cast<signed char>(byte) : byte;
-  }
-  const unsigned short pair = reinterpret_cast<const unsigned short*>(texel)[channel];
-  if (encoding == kHalf) return widenHalf(pair);
-  return encoding == kSigned16 ? static_cast<short>(pair) : pair;
-}
-
-__ROSEHIP_DEVICE unsigned readChannel(const Texture& texture, const char* texel, int channel) {
-  if (channel >= texture.channels) return channel == 3 ? texture.one : 0;
-  const unsigned word = loadChannel(texture.encoding, texel, channel);
-  if (texture.unit == 0) return word;
-  if (texture.srgbToLinear && channel < 3) return bitsAs<unsigned>(texture.srgbToLinear[word]);
-  const float fraction = static_cast<int>(word) / texture.unit;
-  return bitsAs<unsigned>(fraction < -1 ? -1.0f : fraction);
-}
-
-// Where a coordinate falls along one axis: a texel, and for linear filtering the weight of the next.
-struct Position {
-  int index;
-  float nextWeight;
-};
-
-__ROSEHIP_DEVICE Position locate(const Texture& texture, int mode, float at, int size, bool isLinear) {
-  if (mode == hipAddressModeWrap) at -= floorf(at);
-  if (mode == hipAddressModeMirror) at -= 2 * floorf(at / 2);
-  if (texture.isNormalized) at *= size;
-  at = clamp(at, -1, 2.0f * size + 1);
-  if (!isLinear) return {static_cast<int>(floorf(at)), 0};
-  // Hardware keeps eight bits of the fraction.
-  const float rounded = floorf((at - 0.5f) * 256 + 0.5f) / 256;
-  const float index = floorf(rounded);
-  return {static_cast<int>(index), rounded - index};
-}
-
-// Takes an index that `locate` gave, or the next. The result may still be outside, where it clamps.
-__ROSEHIP_DEVICE int repeat(int mode, int index, int size) {
-  if (mode == hipAddressModeWrap) return index < 0 ? index + size : index >= size ? index - size : index;
-  if (mode == hipAddressModeMirror && index >= size) return 2 * size - 1 - index;
-  return index;
-}
-
-// The texels around a point in one level, along its first `Axes` axes.
-template <int Axes> struct Footprint {
-  const Texture& texture;
-  const char* layerData;
-  // Along each axis, for a texel and the next.
-  unsigned long long offset[Axes][2];
-  bool isOutside[Axes][2];
-  float nextWeight[Axes];
-
-  __ROSEHIP_DEVICE Footprint(const Texture& texture, const Level& level, const Point& point, bool isLinear)
-      : texture(texture), layerData(level.data) {
-    if (Axes < 3) layerData += clamp(point.layer, level.size[2] - 1) * level.slicePitch;
+  static __ROSEHIP_DEVICE Span around(float at, int size, int mode, bool isNormalized, bool isLinear) {
+    const bool mirrors = mode == hipAddressModeMirror, repeats = mirrors || mode == hipAddressModeWrap;
+    if (repeats) at -= (mirrors ? 2.0f : 1.0f) * floorf(at * (mirrors ? 0.5f : 1.0f));
+    at = clamp(at * (isNormalized ? size : 1), -1, 2.0f * size + 1);
+    // Hardware keeps eight bits of the fraction.
+    const int fixed = static_cast<int>(floorf(isLinear ? at * 256 - 127.5f : at));
+    const int first = isLinear ? fixed >> 8 : fixed;
+    int indices[2] = {first, isLinear ? first + 1 : first};
+    if (repeats) {
 #pragma unroll
-    for (int axis = 0; axis < Axes; axis++) {
-      const int mode = texture.addressMode[axis], size = level.size[axis];
-      const unsigned long long stride = axis == 0 ? level.texelBytes : axis == 1 ? level.rowPitch : level.slicePitch;
-      const Position position = locate(texture, mode, point.at[axis], size, isLinear);
-      nextWeight[axis] = position.nextWeight;
-#pragma unroll
-      for (int step = 0; step < 2; step++) {
-        const int index = repeat(mode, position.index + step, size);
-        const unsigned inside = clamp(index, size - 1);
-        isOutside[axis][step] = mode == hipAddressModeBorder && static_cast<int>(inside) != index;
-        // Only a slice can be over 4 GiB, and a narrow product is far cheaper in vector code.
-        offset[axis][step] = inside * (axis < 2 ? stride & 0xffffffff : stride);
+      for (int& index : indices) {
+        const int wrapped = index < 0 ? index + size : index >= size ? index - size : index;
+        index = !mirrors ? wrapped : index >= size ? 2 * size - 1 - index : index;
       }
     }
-  }
-
-  // Each bit of `corner` chooses the next texel along an axis.
-  __ROSEHIP_DEVICE float weight(int corner) const {
-    float product = 1;
+    const float fraction = (fixed & 255) / 256.0f;
+    Span span;
 #pragma unroll
-    for (int axis = 0; axis < Axes; axis++) {
-      product *= corner >> axis & 1 ? nextWeight[axis] : 1 - nextWeight[axis];
+    for (int step = 0; step < 2; step++) {
+      const int inside = clamp(indices[step], size - 1);
+      span.index[step] = inside;
+      span.isBorder[step] = mode == hipAddressModeBorder && inside != indices[step];
+      span.weight[step] = span.isBorder[step] ? 0 : step ? fraction : 1 - fraction;
     }
-    return product;
-  }
-
-  template <int Channels> __ROSEHIP_DEVICE Words read(int corner, int firstChannel = 0) const {
-    const char* texel = layerData;
-    bool isBorder = false;
-#pragma unroll
-    for (int axis = 0; axis < Axes; axis++) {
-      const unsigned long long own = offset[axis][0], next = offset[axis][1];
-      const bool ownIsOutside = isOutside[axis][0], nextIsOutside = isOutside[axis][1];
-      texel += corner >> axis & 1 ? next : own;
-      isBorder |= corner >> axis & 1 ? nextIsOutside : ownIsOutside;
-    }
-    Words words = {};
-#pragma unroll
-    for (int channel = 0; channel < Channels; channel++) {
-      const unsigned word = readChannel(texture, texel, firstChannel + channel);
-      const unsigned border = texture.border[firstChannel + channel];
-      words.word[channel] = isBorder ? border : word;
-    }
-    return words;
+    return span;
   }
 };
 
@@ -167,22 +58,108 @@ template <int Axes> struct Footprint {
 template <int Channels> __ROSEHIP_DEVICE void accumulate(Words& sum, const Words& texel, float weight) {
 #pragma unroll
   for (int channel = 0; channel < Channels; channel++) {
-    const float total = bitsAs<float>(sum.word[channel]) + weight * bitsAs<float>(texel.word[channel]);
-    sum.word[channel] = weight == 0 ? sum.word[channel] : bitsAs<unsigned>(total);
+    const unsigned word = texel.word[channel];
+    const float total = bitsAs<float>(sum.word[channel]) + weight * bitsAs<float>(weight == 0 ? 0 : word);
+    sum.word[channel] = bitsAs<unsigned>(total);
   }
 }
+
+// The texels around a point in one level, along its first `Axes` axes. Each bit of a `corner` chooses
+// the next texel along an axis.
+template <int Axes> class Footprint {
+ public:
+  __ROSEHIP_DEVICE Footprint(const Texture& texture, const Level& level, const Point& point, bool isLinear)
+      : texture_(texture), layer_(level.data) {
+    if (Axes < 3) layer_ += clamp(point.layer, level.size[2] - 1) * level.slicePitch;
+    const int shift = __builtin_ctz(texture.levels->texelBytes);
+#pragma unroll
+    for (int axis = 0; axis < Axes; axis++) {
+      strides_[axis] = axis == 0 ? 1 : (axis == 1 ? level.rowPitch : level.slicePitch) >> shift;
+      spans_[axis] =
+          Span::around(point.at[axis], level.size[axis], texture.addressMode[axis], texture.isNormalized, isLinear);
+    }
+  }
+
+  template <int Channels> __ROSEHIP_DEVICE Words read(int corner) const {
+    bool isBorder = false;
+#pragma unroll
+    for (int axis = 0; axis < Axes; axis++) isBorder |= pick(spans_[axis].isBorder, corner, axis);
+    Words words = readTexel<Channels>(texture_, layer_, index<long long>(corner));
+#pragma unroll
+    for (int channel = 0; channel < Channels; channel++) {
+      const unsigned word = words.word[channel], border = texture_.border[channel];
+      words.word[channel] = isBorder ? border : word;
+    }
+    return words;
+  }
+
+  template <int Channels> __ROSEHIP_DEVICE Words blend() const {
+    float inside = 1;
+#pragma unroll
+    for (int axis = 0; axis < Axes; axis++) inside *= spans_[axis].weight[0] + spans_[axis].weight[1];
+    Words sum = Format::of(texture_).finish<Channels>(sumInside<Channels>());
+    if (texture_.channels < 4) sum.word[3] = bitsAs<unsigned>(inside);
+    const unsigned* border = texture_.border;
+    accumulate<Channels>(sum, {{border[0], border[1], border[2], border[3]}}, 1 - inside);
+    return sum;
+  }
+
+ private:
+  static constexpr int corners = 1 << Axes;
+
+  template <class T> static __ROSEHIP_DEVICE T pick(const T (&pair)[2], int corner, int axis) {
+    const T own = pair[0], next = pair[1];
+    return corner >> axis & 1 ? next : own;
+  }
+
+  template <class Index> __ROSEHIP_DEVICE Index index(int corner) const {
+    Index sum = 0;
+#pragma unroll
+    for (int axis = 0; axis < Axes; axis++) {
+      sum += Index(pick(spans_[axis].index, corner, axis)) * Index(strides_[axis]);
+    }
+    return sum;
+  }
+
+  template <int Channels, class Index> __ROSEHIP_DEVICE void add(Words& sum, const Format& format, int corner) const {
+    float weight = 1;
+#pragma unroll
+    for (int axis = 0; axis < Axes; axis++) weight *= pick(spans_[axis].weight, corner, axis);
+    accumulate<Channels>(sum, format.read<Channels>(layer_, index<Index>(corner)), weight);
+  }
+
+  template <int Channels> __ROSEHIP_DEVICE Words sumUnrolled(const Format& format) const {
+    Words sum = {};
+#pragma unroll
+    for (int corner = 0; corner < corners; corner++) add<Channels, int>(sum, format, corner);
+    return sum;
+  }
+
+  // The two commonest formats get code of their own, with 32-bit indices. A loop keeps that of the others small.
+  template <int Channels> __ROSEHIP_DEVICE Words sumInside() const {
+    const Format format = Format::of(texture_);
+    const Format floats = {kWord, 4 * Channels, 0, nullptr}, bytes = {kUnsigned8, Channels, 255, nullptr};
+    const Level& largest = *texture_.levels;
+    const bool isSmall = largest.rowPitch * largest.size[1] * (Axes == 3 ? largest.size[2] : 1) <= 1u << 31;
+    if (isSmall & (format == floats)) return sumUnrolled<Channels>(floats);
+    if (isSmall & (format == bytes)) return sumUnrolled<Channels>(bytes);
+    Words sum = {};
+#pragma nounroll
+    for (int corner = 0; corner < corners; corner++) add<Channels, long long>(sum, format, corner);
+    return sum;
+  }
+
+  const Texture& texture_;
+  const char* layer_;
+  unsigned strides_[Axes];  // In texels.
+  Span spans_[Axes];
+};
 
 // Only floats are filtered.
 template <int Axes, int Channels, bool IsFloat>
 __ROSEHIP_DEVICE Words sampleLevel(const Texture& texture, const Level& level, const Point& point) {
-  if (!IsFloat || !texture.isLinear) return Footprint<Axes>(texture, level, point, false).template read<Channels>(0);
-  const Footprint<Axes> footprint(texture, level, point, true);
-  Words sum = {};
-#pragma nounroll
-  for (int corner = 0; corner < 1 << Axes; corner++) {
-    accumulate<Channels>(sum, footprint.template read<Channels>(corner), footprint.weight(corner));
-  }
-  return sum;
+  if (IsFloat && texture.isLinear) return Footprint<Axes>(texture, level, point, true).template blend<Channels>();
+  return Footprint<Axes>(texture, level, point, false).template read<Channels>(0);
 }
 
 template <int Axes, int Channels, bool IsFloat>
@@ -259,20 +236,20 @@ struct CubeFace {
 // Outside the texture the result is zero.
 template <int Channels> __ROSEHIP_DEVICE Words fetch(const Texture& texture, int x) {
   const Level& level = *texture.levels;
-  Words words = {};
-  if (x < 0 || x >= level.size[0]) return words;
-#pragma unroll
-  for (int channel = 0; channel < Channels; channel++) {
-    words.word[channel] = readChannel(texture, level.data + static_cast<long long>(x) * level.texelBytes, channel);
-  }
-  return words;
+  if (x < 0 || x >= level.size[0]) return {};
+  return readTexel<Channels>(texture, level.data, x);
+}
+
+__ROSEHIP_DEVICE unsigned channelOf(const Words& texel, int channel) {
+  const unsigned x = texel.word[0], y = texel.word[1], z = texel.word[2], w = texel.word[3];
+  return channel == 0 ? x : channel == 1 ? y : channel == 2 ? z : w;
 }
 
 // One channel of the four texels that linear filtering would blend, anticlockwise from (0, 1).
 __ROSEHIP_DEVICE Words gather(const Texture& texture, const Point& point, int channel) {
   const Footprint<2> around(texture, *texture.levels, point, true);
-  return {{around.read<1>(2, channel).word[0], around.read<1>(3, channel).word[0], around.read<1>(1, channel).word[0],
-           around.read<1>(0, channel).word[0]}};
+  return {{channelOf(around.read<4>(2), channel), channelOf(around.read<4>(3), channel),
+           channelOf(around.read<4>(1), channel), channelOf(around.read<4>(0), channel)}};
 }
 
 }  // namespace image

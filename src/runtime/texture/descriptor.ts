@@ -1,4 +1,4 @@
-/** Writes what include/hip/detail/texture_sampling.h reads, for devices that sample in software. */
+/** Writes what include/hip/detail/texel_formats.h reads, for devices that sample in software. */
 import {
   HIP_AD_FORMAT_HALF,
   HIP_TRSF_NORMALIZED_COORDINATES,
