@@ -11,6 +11,7 @@
 namespace rosehip::cuda {
 
 class Partitions;
+class Printer;
 
 struct PooledEvent {
   api::Event event = nullptr;
@@ -37,6 +38,12 @@ class Device {
   Partitions& partitions();
   // The kernel that polls memory for the comparisons that streams cannot make themselves.
   api::Function pollingKernel();
+  Printer& printer();
+
+  // The device must be current for these two. The first takes a hipLimit_t.
+  void setLimit(int limit, uint64_t value);
+  // Called before loading code that allocates.
+  void enlargeHeap();
 
  private:
   int handle_ = 0;
@@ -48,6 +55,8 @@ class Device {
   std::mutex startMutex_;
   std::unique_ptr<Partitions> partitions_;
   api::Function pollingKernel_ = nullptr;
+  Printer* printer_ = nullptr;
+  std::atomic<bool> isHeapSized_ = false;
 };
 
 using Devices = std::vector<std::unique_ptr<Device>>;

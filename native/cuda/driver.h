@@ -125,7 +125,8 @@ struct Driver {
   Entry<api::MipmappedArray*, const api::ArrayShape*, unsigned> createMipmap{"cuMipmappedArrayCreate"};
   Entry<api::Array*, api::MipmappedArray, unsigned> mipmapLevel{"cuMipmappedArrayGetLevel"};
   Entry<api::MipmappedArray> destroyMipmap{"cuMipmappedArrayDestroy"};
-  Entry<uint64_t*, const api::TextureSource*, const api::Sampler*, const void*> createTexture{"cuTexObjectCreate"};
+  Entry<uint64_t*, const api::TextureSource*, const api::Sampler*, const api::TextureView*> createTexture{
+      "cuTexObjectCreate"};
   Entry<uint64_t> destroyTexture{"cuTexObjectDestroy"};
   Entry<uint64_t*, const api::TextureSource*> createSurface{"cuSurfObjectCreate"};
   Entry<uint64_t> destroySurface{"cuSurfObjectDestroy"};

@@ -155,6 +155,13 @@ struct TextureSource {
 };
 constexpr unsigned kArraySource = 0, kLinearSource = 2, kPitchedSource = 3;
 
+struct TextureView {
+  unsigned format;
+  size_t width, height, depth;
+  unsigned firstLevel, lastLevel, firstLayer, lastLayer;
+  unsigned reserved[16];
+};
+
 struct Sampler {
   unsigned addressMode[3];
   unsigned filterMode, flags, maxAnisotropy, mipmapFilterMode;

@@ -50,7 +50,7 @@ class CudaEngine final : public Engine {
 
   void setLimit(int device, int limit, uint64_t value) override {
     devices_[device]->makeCurrent();
-    driver().setLimit(limit, value);  // The two APIs number their limits alike.
+    devices_[device]->setLimit(limit, value);
   }
 
   Queue* createQueue(int device, const QueueOptions& options) override {

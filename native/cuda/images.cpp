@@ -9,6 +9,9 @@ namespace rosehip::cuda {
 
 namespace {
 
+// The hardware reads the low half of a handle. This bit is for src/compiler/ptx/textures.ts.
+constexpr uint64_t kLinearMark = uint64_t{1} << 32;
+
 api::ArrayShape describe(const ImageShape& shape) {
   return {shape.width, shape.height, shape.depth, shape.texel.format, shape.texel.channels, shape.flags};
 }
@@ -43,6 +46,11 @@ api::TextureSource describe(const TextureSource& source) {
     described.pitch = source.rowPitch;
   }
   return described;
+}
+
+api::TextureView describe(const ImageView& view) {
+  return {view.format,    view.width,      view.height,    view.depth, view.firstLevel,
+          view.lastLevel, view.firstLayer, view.lastLayer, {}};
 }
 
 api::Sampler describe(const Sampler& sampler) {
@@ -88,9 +96,10 @@ uint64_t CudaImages::createTexture(int device, const TextureSource& source, cons
   devices_[device]->makeCurrent();
   const api::TextureSource describedSource = describe(source);
   const api::Sampler describedSampler = describe(sampler);
+  const api::TextureView view = describe(source.view.value_or(ImageView{}));
   uint64_t texture = 0;
-  driver().createTexture(&texture, &describedSource, &describedSampler, nullptr);
-  return texture;
+  driver().createTexture(&texture, &describedSource, &describedSampler, source.view ? &view : nullptr);
+  return source.type == api::kLinearSource ? texture | kLinearMark : texture;
 }
 
 uint64_t CudaImages::createSurface(int device, Image* image) {
@@ -117,7 +126,7 @@ void CudaImages::destroyMipmap(int device, Mipmap* mipmap) {
 
 void CudaImages::destroyTexture(int device, uint64_t texture) {
   devices_[device]->makeCurrent();
-  driver().destroyTexture.attempt(texture);
+  driver().destroyTexture.attempt(texture & ~kLinearMark);
 }
 
 void CudaImages::destroySurface(int device, uint64_t surface) {

@@ -88,18 +88,6 @@ void CudaMemory::closeAllocation(int device, uint64_t address) {
   driver().closeAllocation.attempt(address);
 }
 
-api::BackingProperties CudaMemory::backingOn(int device, bool shareable) const {
-  const api::Location location{api::kDeviceLocation, devices_[device]->handle()};
-  return {api::kPinnedAllocation, shareable ? api::kFileDescriptorHandle : 0, location, {}};
-}
-
-uint64_t CudaMemory::granularity(int device) {
-  const api::BackingProperties properties = backingOn(device, false);
-  size_t bytes = 0;
-  driver().granularity(&bytes, &properties, 0);
-  return bytes;
-}
-
 uint64_t CudaMemory::reserve(uint64_t bytes, uint64_t alignment, uint64_t preferredAddress) {
   makeAnyCurrent();
   uint64_t address = 0;
@@ -109,36 +97,9 @@ uint64_t CudaMemory::reserve(uint64_t bytes, uint64_t alignment, uint64_t prefer
 
 void CudaMemory::unreserve(uint64_t address, uint64_t bytes) { driver().unreserve(address, bytes); }
 
-uint64_t CudaMemory::createBacking(int device, uint64_t bytes, bool shareable) {
-  devices_[device]->makeCurrent();
-  const api::BackingProperties properties = backingOn(device, shareable);
-  uint64_t backing = 0;
-  driver().createBacking(&backing, bytes, &properties, 0);
-  return backing;
-}
-
-void CudaMemory::releaseBacking(uint64_t backing) { driver().releaseBacking(backing); }
-
-int CudaMemory::exportBacking(uint64_t backing) {
-  int descriptor = -1;
-  driver().exportBacking(&descriptor, backing, api::kFileDescriptorHandle, 0);
-  return descriptor;
-}
-
 uint64_t CudaMemory::importBacking(int descriptor) {
   makeAnyCurrent();
-  uint64_t backing = 0;
-  driver().importBacking(&backing, descriptor, api::kFileDescriptorHandle);
-  return backing;
-}
-
-void CudaMemory::map(uint64_t address, uint64_t bytes, uint64_t backing, uint64_t offset) {
-  driver().map(address, bytes, offset, backing, 0);
-}
-
-void CudaMemory::unmap(uint64_t address, uint64_t bytes) {
-  driver().unmap(address, bytes);
-  unmapCount++;
+  return backings_.import(descriptor);
 }
 
 void CudaMemory::setAccess(int device, uint64_t address, uint64_t bytes, int access) {

@@ -1,5 +1,6 @@
 #pragma once
 #include "../engine/memory_engine.h"
+#include "backing.h"
 #include "images.h"
 
 namespace rosehip::cuda {
@@ -23,15 +24,19 @@ class CudaMemory final : public MemoryEngine {
   MemoryRange openAllocation(int device, const IpcToken& token) override;
   void closeAllocation(int device, uint64_t address) override;
 
-  uint64_t granularity(int device) override;
+  uint64_t granularity(int device) override { return Backings::granularity(*devices_[device]); }
   uint64_t reserve(uint64_t bytes, uint64_t alignment, uint64_t preferredAddress) override;
   void unreserve(uint64_t address, uint64_t bytes) override;
-  uint64_t createBacking(int device, uint64_t bytes, bool shareable) override;
-  void releaseBacking(uint64_t backing) override;
-  int exportBacking(uint64_t backing) override;
+  uint64_t createBacking(int device, uint64_t bytes, bool shareable) override {
+    return backings_.create(*devices_[device], bytes, shareable);
+  }
+  void releaseBacking(uint64_t backing) override { backings_.release(backing); }
+  int exportBacking(uint64_t backing) override { return backings_.exportDescriptor(backing); }
   uint64_t importBacking(int descriptor) override;
-  void map(uint64_t address, uint64_t bytes, uint64_t backing, uint64_t offset) override;
-  void unmap(uint64_t address, uint64_t bytes) override;
+  void map(uint64_t address, uint64_t bytes, uint64_t backing, uint64_t /* The offset is 0. */) override {
+    backings_.map(address, bytes, backing);
+  }
+  void unmap(uint64_t address, uint64_t bytes) override { backings_.unmap(address, bytes); }
   void setAccess(int device, uint64_t address, uint64_t bytes, int access) override;
 
   ImageEngine* images() override { return &images_; }
@@ -39,10 +44,10 @@ class CudaMemory final : public MemoryEngine {
  private:
   // For calls that name no device. It prefers one that has started.
   void makeAnyCurrent();
-  api::BackingProperties backingOn(int device, bool shareable) const;
 
   const Devices& devices_;
   CudaImages images_;
+  Backings backings_;
 };
 
 }  // namespace rosehip::cuda

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "errors.h"
+#include "printer.h"
 #include "ptx_text.h"
 
 namespace rosehip::cuda {
@@ -17,6 +18,8 @@ constexpr uint32_t kMovedSharedUnit = 16;
 
 constexpr char kLargeBlocksSuffix[] = "$large_blocks";
 constexpr int kLargestBlock = 1024;
+
+constexpr char kMallocDeclaration[] = ") malloc\n";
 
 uint32_t attributeOf(api::Function function, api::FunctionAttribute which) {
   int value = 0;
@@ -44,9 +47,19 @@ CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : devic
   device.makeCurrent();
   const auto* text = reinterpret_cast<const char*>(image.data());
   const std::string ptx(text, strnlen(text, image.size()));
+  if (ptx.find(kMallocDeclaration) != std::string::npos) device.enlargeHeap();
   load(ptx);
+  try {
+    prepareKernels(ptx);
+    if (ptx.find(printing::kChannelVariable) != std::string::npos) connectPrinter();
+  } catch (const EngineError&) {
+    driver().unloadModule.attempt(module_);
+    throw;
+  }
+}
 
-  // Finding a kernel loads it. Later that may wait for the device, and so for a kernel that waits for this one.
+// Finding a kernel loads it. Later that may wait for the device, and so for a kernel that waits for this one.
+void CudaModule::prepareKernels(const std::string& ptx) {
   const bool movesShared = ptx.find(kMovedSharedSuffix) != std::string::npos;
   std::string copies;
   std::vector<std::string> symbols;
@@ -72,6 +85,13 @@ CudaModule::CudaModule(Device& device, std::span<const std::byte> image) : devic
   driver().unloadModule(first);
   for (const std::string& symbol : symbols) findFunction(symbol);
   addedSymbols_.insert(symbols.begin(), symbols.end());
+}
+
+void CudaModule::connectPrinter() {
+  const printing::Channel& channel = device_.printer().channel();
+  const uint64_t variable = findVariable(printing::kChannelVariable);
+  driver().copyLinear(variable, reinterpret_cast<uint64_t>(&channel), sizeof channel, nullptr);
+  driver().drainStream(nullptr);
 }
 
 CudaModule::~CudaModule() {

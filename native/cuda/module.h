@@ -38,6 +38,8 @@ class CudaModule final : public Module {
 
  private:
   void load(const std::string& ptx);
+  void prepareKernels(const std::string& ptx);
+  void connectPrinter();
   api::Function findFunction(const std::string& symbol);
 
   Device& device_;

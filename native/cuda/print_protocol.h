@@ -1,26 +1,32 @@
-// How a kernel's printf reaches the host. src/compiler/ptx/support/print.h is the other end.
-// Built programs hold that end, so a change here needs a variable of a new name beside this one.
+// How a kernel's printf reaches the host. src/compiler/ptx/support/print.h is the other end. The driver compiles that
+// once for each kernel, so it does no more than send the bytes that the host asks for, starting with the format.
+// Built programs hold it, so a change here needs a variable of a new name beside this one.
 #pragma once
 
 namespace rosehip::cuda::printing {
 
 using Word = unsigned long long;
 
-constexpr unsigned kSlots = 256, kLanes = 32, kWordsPerTurn = 32;
-constexpr unsigned kContinues = 1u << 31;
+constexpr unsigned kSlots = 256, kLanes = 32, kBytesPerTurn = 256;
 
-// A message is a run of pieces: the format, the arguments, then the text of each `%s`. A piece is this
-// header and its bytes, padded to whole words.
-struct PieceHeader {
+enum class Ask : unsigned {
+  kBytes,
+  kText,    // It stops before a NUL.
+  kReturn,  // For all lanes at once. `bytes` is what printf returns.
+};
+
+struct Request {
+  Word address;
   unsigned bytes;
-  unsigned argumentOffset;  // For the text of a `%s`: where its pointer lies in the arguments.
+  Ask ask;
 };
 
 // One warp's turn. The lanes' words are interleaved, so that they cross the bus together.
 struct Slot {
-  Word words[kWordsPerTurn][kLanes];
-  unsigned counts[kLanes];  // Of words, with kContinues unless they end the lane's message.
-  int lengths[kLanes];      // The host's answer: what printf returns.
+  Word formats[kLanes], arguments[kLanes];  // Addresses.
+  unsigned sentBytes[kLanes];
+  Word words[kBytesPerTurn / sizeof(Word)][kLanes];
+  Request requests[kLanes];  // The host's answer.
 };
 
 // In host memory.

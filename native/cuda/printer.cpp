@@ -5,13 +5,8 @@
 #include <bit>
 #include <chrono>
 #include <cstdio>
-#include <cstring>
-#include <deque>
-#include <span>
 #include <thread>
-#include <utility>
 
-#include "../cpu/kernel/format.h"
 #include "../cpu/system/threads.h"
 #include "../engine/engine.h"
 #include "driver.h"
@@ -32,29 +27,18 @@ struct alignas(4096) MailboxPages {
   Mailbox mailbox;
 };
 
-struct Piece {
+std::string sentBy(const Slot& slot, unsigned lane) {
   std::string bytes;
-  unsigned argumentOffset;
-};
-
-Piece takePiece(std::span<const Word>& words) {
-  const auto header = std::bit_cast<PieceHeader>(words.front());
-  Piece piece{{reinterpret_cast<const char*>(words.data() + 1), header.bytes}, header.argumentOffset};
-  words = words.subspan(1 + (header.bytes + sizeof(Word) - 1) / sizeof(Word));
-  return piece;
+  for (unsigned word = 0; bytes.size() < slot.sentBytes[lane]; word++) {
+    bytes.append(reinterpret_cast<const char*>(&slot.words[word][lane]), sizeof(Word));
+  }
+  bytes.resize(slot.sentBytes[lane]);
+  return bytes;
 }
 
-std::string textOf(std::span<const Word> words) {
-  const std::string format = takePiece(words).bytes;
-  std::string arguments = takePiece(words).bytes;
-  if (arguments.empty()) arguments.resize(format.size() * sizeof(Word));  // The format may still ask for some.
-  std::deque<Piece> strings;
-  while (!words.empty()) {
-    const Piece& string = strings.emplace_back(takePiece(words));
-    const char* const copy = string.bytes.c_str();
-    std::memcpy(&arguments[string.argumentOffset], &copy, sizeof copy);
-  }
-  return cpu::formatDeviceText(format.c_str(), reinterpret_cast<const std::byte*>(arguments.data()));
+// Gives `visit` each lane, and its rank among them.
+void forEachLane(unsigned lanes, const auto& visit) {
+  for (size_t rank = 0; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes), rank++);
 }
 
 }  // namespace
@@ -99,22 +83,20 @@ bool Printer::servePosted() {
 
 void Printer::serve(unsigned slotIndex, unsigned lanes) {
   Slot& slot = mailbox_->slots[slotIndex];
-  auto& messages = messages_[slotIndex];
-  bool continues = false;
-  for (unsigned lane = 0; lane < kLanes; lane++) {
-    if ((lanes >> lane & 1) == 0) continue;
-    const unsigned count = slot.counts[lane];
-    for (unsigned word = 0; word < (count & ~kContinues); word++) messages[lane].push_back(slot.words[word][lane]);
-    continues |= (count & kContinues) != 0;
-  }
-  if (continues) return;
+  std::vector<PrintCall>& calls = calls_[slotIndex];
+  forEachLane(lanes, [&](unsigned lane, size_t rank) {
+    if (rank == calls.size()) calls.emplace_back(slot.formats[lane], slot.arguments[lane]);
+    calls[rank].receive(sentBy(slot, lane));
+    slot.requests[lane] = calls[rank].nextRequest();
+  });
+  if (!std::ranges::all_of(calls, &PrintCall::isComplete)) return;
 
-  for (unsigned lane = 0; lane < kLanes; lane++) {
-    if (messages[lane].empty()) continue;
-    const std::string text = textOf(std::exchange(messages[lane], {}));
+  forEachLane(lanes, [&](unsigned lane, size_t rank) {
+    const std::string text = calls[rank].text();
     std::fwrite(text.data(), 1, text.size(), stdout);
-    slot.lengths[lane] = text.size();
-  }
+    slot.requests[lane] = {0, static_cast<unsigned>(text.size()), Ask::kReturn};
+  });
+  calls.clear();
 }
 
 }  // namespace rosehip::cuda

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "print_protocol.h"
+#include "print_call.h"
 
 namespace rosehip::cuda {
 
@@ -22,8 +22,7 @@ class Printer {
 
   printing::Mailbox* mailbox_;
   printing::Channel channel_;
-  // What has come so far of each lane's message.
-  std::array<std::array<std::vector<printing::Word>, printing::kLanes>, printing::kSlots> messages_;
+  std::array<std::vector<PrintCall>, printing::kSlots> calls_;  // One for each lane that uses the slot.
 };
 
 }  // namespace rosehip::cuda

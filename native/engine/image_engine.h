@@ -1,6 +1,8 @@
 // Arrays, textures and surfaces on a device's texture units. Any thread may call any method, and
 // always outside the core's lock. Enums and flags have HIP's values.
 #pragma once
+#include <optional>
+
 #include "commands.h"
 
 namespace rosehip {
@@ -19,11 +21,19 @@ struct ImageShape {
   uint32_t flags;  // hipArrayLayered, hipArraySurfaceLoadStore, hipArrayCubemap and hipArrayTextureGather.
 };
 
+// Another format for an image or a mipmap, or some of its levels and layers.
+struct ImageView {
+  uint32_t format;                // A hipResourceViewFormat.
+  uint64_t width, height, depth;  // As in the image's shape.
+  uint32_t firstLevel, lastLevel, firstLayer, lastLayer;
+};
+
 struct TextureSource {
   uint32_t type;                     // A hipResourceType.
   uint64_t resource;                 // An Image*, a Mipmap* or an address.
   TexelFormat texel;                 // The rest is for addresses only.
   uint64_t width, height, rowPitch;  // `width` counts texels.
+  std::optional<ImageView> view;
 };
 
 struct Sampler {

@@ -36,10 +36,21 @@ struct Convert<ImageShape> {
 };
 
 template <>
+struct Convert<ImageView> {
+  static ImageView from(JSValueConst view) {
+    return {field<"format", uint32_t>(view),     field<"width">(view),
+            field<"height">(view),               field<"depth">(view),
+            field<"firstLevel", uint32_t>(view), field<"lastLevel", uint32_t>(view),
+            field<"firstLayer", uint32_t>(view), field<"lastLayer", uint32_t>(view)};
+  }
+};
+
+template <>
 struct Convert<TextureSource> {
   static TextureSource from(JSValueConst source) {
     return {field<"type", uint32_t>(source), field<"resource">(source), field<"texel", TexelFormat>(source),
-            field<"width">(source),          field<"height">(source),   field<"rowPitch">(source)};
+            field<"width">(source),          field<"height">(source),   field<"rowPitch">(source),
+            field<"view", std::optional<ImageView>>(source)};
   }
 };
 

@@ -190,6 +190,9 @@ struct Convert<std::tuple<Elements...>> {
 
 template <typename T>
 struct Convert<std::optional<T>> {
+  static std::optional<T> from(JSValueConst value) {
+    return JS_IsUndefined(value) ? std::nullopt : std::optional(Convert<T>::from(value));
+  }
   static JSValue to(const std::optional<T>& value) { return value ? toJs(*value) : JS_UNDEFINED; }
 };
 

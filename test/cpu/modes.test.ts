@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { hipcc, runOk, scratchFolder, testCases } from "../support/hip.ts";
 
 const env = { ROSEHIP_DEVICES: "cpu" };
-testCases("test/cpu/addressing.hip", { flags: ["--rosehip-verify", "--rosehip-no-ptx"], env });
+testCases("test/cpu/addressing.hip", { flags: ["--rosehip-verify"] });
+testCases("test/cpu/scheduling.hip", { flags: ["--rosehip-cpu=avx2", "--rosehip-verify"] });
 // On a CPU without AVX-512, the last of these must fall back on scalar mode.
-for (const mode of ["--rosehip-cpu=avx2", "--rosehip-scalar", "-O0", "--rosehip-cpu=avx512"]) {
+for (const mode of ["--rosehip-scalar", "-O0", "--rosehip-cpu=avx512"]) {
   testCases("test/cpu/scheduling.hip", { flags: [mode, "--rosehip-verify", "--rosehip-no-ptx"], env });
 }
 

@@ -150,3 +150,28 @@ CASE(aGraphTakesAChangeThatCudaRefuses) {
   CHECK_EQ(back.front(), 2);
   CHECK_EQ(back.back(), 1);
 }
+
+CASE(theStartOfPhysicalMemoryMayBeMapped) {
+  hipMemAllocationProp properties = {};
+  properties.type = hipMemAllocationTypePinned;
+  properties.location = {hipMemLocationTypeDevice, 0};
+  const hipMemAccessDesc access = {properties.location, hipMemAccessFlagsProtReadWrite};
+  size_t unit;
+  char* start;
+  hipMemGenericAllocationHandle_t handle;
+  HIP_OK(hipMemGetAllocationGranularity(&unit, &properties, hipMemAllocationGranularityMinimum));
+  HIP_OK(hipMemAddressReserve(reinterpret_cast<void**>(&start), 4 * unit, 0, nullptr, 0));
+  HIP_OK(hipMemCreate(&handle, 4 * unit, &properties, 0));
+
+  int written = 0;
+  for (const int units : {3, 1, 4, 2, 4}) {
+    HIP_OK(hipMemMap(start, units * unit, 0, handle, 0));
+    HIP_OK(hipMemSetAccess(start, units * unit, &access, 1));
+    for (; written < units; written++) HIP_OK(hipMemset(start + written * unit, written + 1, unit));
+    std::vector<char> back(units * unit);
+    HIP_OK(hipMemcpy(back.data(), start, back.size(), hipMemcpyDeviceToHost));
+    for (size_t at = 0; at < back.size(); at += unit / 2) CHECK_EQ(back[at], at / unit + 1);
+    HIP_OK(hipMemUnmap(start, units * unit));
+  }
+  HIP_OK(hipMemRelease(handle));
+}

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { onPath } from "../../src/tools.ts";
 import { root, runOk, testCases } from "../support/hip.ts";
 
-testCases("test/cuda/engine.hip");
+testCases(["test/cuda/engine.hip", "test/cuda/printing.hip"]);
 
 const toolkits = [
   "/usr/local/cuda",

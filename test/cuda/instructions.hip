@@ -28,7 +28,7 @@ __global__ void smallArrayInRegisters(float* values) {
   }
 }
 
-__global__ void wideConversion(__int128* out, float value) { *out = value; }
+__global__ void oddConversion(_BitInt(100)* out, float value) { *out = value; }
 
 __global__ void gridStride(float* out, const float* in, size_t count) {
   for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x) out[i] = in[i] + 1;

@@ -231,3 +231,53 @@ CASE(arraysOfVariableLengthGiveTheirStackBack) {
   finish();
   CHECK_EQ(*sum, 500500);
 }
+
+__global__ void allocateMuch(char** blocks) {
+  blocks[blockIdx.x] = static_cast<char*>(malloc(1 << 20));
+  if (blocks[blockIdx.x]) blocks[blockIdx.x][(1 << 20) - 1] = 1;
+}
+
+CASE(theHeapHoldsMoreThan8MiB) {
+  char** blocks = managed<char*>(64);
+  allocateMuch<<<64, 1>>>(blocks);
+  finish();
+  for (int block = 0; block < 64; block++) CHECK(blocks[block]);
+}
+
+struct Conversions {
+  __int128 integer, fromDouble;
+  unsigned __int128 fromFloat;
+  double real, toDouble, unsignedToDouble;
+  float toFloat;
+};
+
+__host__ __device__ void convert(Conversions& each) {
+  each.fromDouble = each.real;
+  each.fromFloat = fabsf(each.real);
+  each.toDouble = each.integer;
+  each.toFloat = each.integer;
+  each.unsignedToDouble = static_cast<unsigned __int128>(each.integer);
+}
+
+__global__ void convertEach(Conversions* all) { convert(all[threadIdx.x]); }
+
+CASE(floatsAnd128BitIntegersConvert) {
+  constexpr int kCount = 252;
+  auto* all = managed<Conversions>(kCount);
+  for (int i = 0; i < kCount; i++) {
+    // Only the lowest bit lifts these above a tie.
+    const __int128 top = __int128{1} << i / 2;
+    all[i].integer = i % 2 ? -(top | top >> 24 | 1) : top | top >> 53 | 1;
+    all[i].real = std::ldexp(i % 2 ? -1.1 : 0.7, i / 2);
+  }
+  convertEach<<<1, kCount>>>(all);
+  finish();
+  for (int i = 0; i < kCount; i++) {
+    Conversions expected = all[i];
+    convert(expected);
+    CHECK(all[i].fromDouble == expected.fromDouble && all[i].fromFloat == expected.fromFloat);
+    CHECK_EQ(all[i].toDouble, expected.toDouble);
+    CHECK_EQ(all[i].toFloat, expected.toFloat);
+    CHECK_EQ(all[i].unsignedToDouble, expected.unsignedToDouble);
+  }
+}

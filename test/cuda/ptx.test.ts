@@ -64,12 +64,12 @@ describe("PTX", () => {
   });
 
   test("warns of what will trap, and still builds", () => {
-    expect(warnings).toMatch(/instructions\.hip:31.*warning: .*128-bit integer is not supported on NVIDIA GPUs/);
-    expect(entry("wideConversion")).toContain("trap;");
+    expect(warnings).toMatch(/instructions\.hip:31.*warning: .*integers of this width is not supported on NVIDIA GPUs/);
+    expect(entry("oddConversion")).toContain("trap;");
   });
 
-  // CUDA 13's ptxas no longer has sm_70.
-  test.skipIf(!ptxas).for(["sm_75", "sm_90"])("assembles for %s", async (arch) => {
+  test.skipIf(!ptxas).for(["sm_70", "sm_75", "sm_90"])("assembles for %s", async (arch, { skip }) => {
+    if (!(await runOk(ptxas, ["--help"])).stdout.includes(`'${arch}'`)) skip("CUDA 13's ptxas no longer has it");
     for (const each of [ptx, ptxIn(await buildHip("test/cuda/lowering.hip"))]) {
       expect((await assemble(each, arch)).stderr).not.toContain("error");
     }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
-import { root, testCases } from "../support/hip.ts";
+import { testCases } from "../support/hip.ts";
 
-testCases("test/formats/load.hip", { cwd: join(root, "test/formats"), env: { ROSEHIP_DEVICES: "cpu" } });
+testCases("test/formats/load.hip", { files: { VERSION_1: { source: "test/formats/version-1.co" } } });

@@ -20,4 +20,4 @@ static void runStored(const char* path) {
   CHECK_EQ(cells[1], 32);
 }
 
-CASE(a_code_object_of_version_1_still_runs) { runStored("version-1.co"); }
+CASE(a_code_object_of_version_1_still_runs) { runStored(getenv("VERSION_1")); }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
-import { root, rosehip, run, runOk, scratchFolder } from "../support/hip.ts";
+import { offerToGpuBundle, root, rosehip, run, runOk, scratchFolder } from "../support/hip.ts";
 
 const folder = join(root, "test/node/cases");
 const program = join(root, "build/test/node/main.mjs");
@@ -16,6 +16,7 @@ beforeAll(async () => {
 
 describe.each(readdirSync(folder).filter((file) => file !== "support.ts" && file !== "main.ts"))("%s", (file) => {
   const names = readFileSync(join(folder, file), "utf8").match(/(?<=^export async function )\w+(?=\(\))/gm)!;
+  offerToGpuBundle({ sources: ["test/node/cases/main.ts"], names });
   test.each(names)("%s", (name) => runOk(process.execPath, [program, name], { env, timeoutMs }), timeoutMs);
 });
 

@@ -1,5 +1,4 @@
-import { beforeAll } from "vitest";
-import { buildHip, testCases } from "../support/hip.ts";
+import { testCases } from "../support/hip.ts";
 
 testCases("test/runtime/streams.hip");
 for (const source of ["test/runtime/devices.hip", "test/runtime/launches.hip"]) {
@@ -7,12 +6,6 @@ for (const source of ["test/runtime/devices.hip", "test/runtime/launches.hip"]) 
   testCases(source, { only: /^several_/, env: { ROSEHIP_DEVICES: "cpu:2" } });
 }
 
-const env = { ROSEHIP_DEVICES: "cpu" };
-beforeAll(async () => {
-  Object.assign(env, {
-    MODULE: await buildHip("test/runtime/module.hip", { flags: ["--genco"] }),
-    LIBRARY: await buildHip("test/runtime/module.hip", { flags: ["-shared", "-fPIC"] }),
-  });
-});
-testCases("test/runtime/modules.hip", { env });
-testCases("test/runtime/lifecycle.hip", { env });
+const source = "test/runtime/module.hip";
+testCases("test/runtime/modules.hip", { files: { MODULE: { source, flags: ["--genco"] } } });
+testCases("test/runtime/lifecycle.hip", { files: { LIBRARY: { source, flags: ["-shared", "-fPIC"] } } });

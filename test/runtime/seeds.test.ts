@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { buildHip, root, run } from "../support/hip.ts";
+import { buildHip, offerToGpuBundle, root, run } from "../support/hip.ts";
 
 // AMD's own tests, which lie outside the project. The other tests here cover the same behaviour.
 const folder = resolve(root, "../shared/seeds");
@@ -13,16 +13,22 @@ const obstacle = !existsSync(folder)
   : !existsSync("/usr/include/catch2/catch.hpp") && "Catch2 v2 is not installed";
 if (obstacle) console.warn(`Skipping the seeds: ${obstacle}.`);
 
+const commonFlags = ["-std=c++17", "-O2", `-I${harness}`];
 let catchMain;
 
 async function build(seed) {
   const inputs = readdirSync(harness).map((name) => join(harness, name));
-  const flags = ["-std=c++17", "-O2", `-I${harness}`];
+  const flags = [...commonFlags];
   if (seed !== "event_race") {
     catchMain ??= buildHip(join(harness, "catch_main.cpp"), { compiler: "clang++-19", flags: ["-std=c++17", "-c"] });
     flags.push(`-Wl,${await catchMain}`);
   }
   return buildHip(join(folder, `${seed}.cc`), { flags, inputs });
+}
+
+for (const seed of obstacle ? [] : seeds) {
+  const main = seed === "event_race" ? [] : [join(harness, "catch_main.cpp")];
+  offerToGpuBundle({ sources: [join(folder, `${seed}.cc`), ...main], options: { flags: commonFlags } });
 }
 
 describe.skipIf(obstacle)("seeds", () => {

@@ -51,9 +51,33 @@ export async function buildHip(source: string | string[], options: BuildOptions 
   return output;
 }
 
-export interface CaseOptions extends BuildOptions, RunOptions {
+export interface CaseOptions extends BuildOptions, Omit<RunOptions, "cwd" | "input"> {
   /** Which cases to run. The default is all. */
   only?: RegExp;
+  /** Variables that tell the cases where a file is. One with `flags` is built from its source. */
+  files?: Record<string, { source: string; flags?: string[] }>;
+}
+
+export async function buildFiles({ files = {} }: CaseOptions): Promise<Record<string, string>> {
+  const paths: Record<string, string> = {};
+  for (const [variable, { source, flags }] of Object.entries(files)) {
+    paths[variable] = flags ? await buildHip(source, { flags }) : resolve(root, source);
+  }
+  return paths;
+}
+
+/** Cases that need nothing but an exit status of 0. With no `names`, the program runs once. */
+export interface Suite {
+  /** HIP sources, or one TypeScript file for Node. */
+  sources: string[];
+  names?: string[];
+  options?: CaseOptions;
+}
+
+/** The GPU bundle is made of the suites that come here, less those that are tied to the CPU. */
+export function offerToGpuBundle(suite: Suite): void {
+  const list = process.env.ROSEHIP_LIST_CASES;
+  if (list) appendFileSync(list, `${JSON.stringify(suite)}\n`);
 }
 
 const skippedStatus = 77;
@@ -65,18 +89,17 @@ export function testCases(source: string | string[], options: CaseOptions = {}):
     .flatMap((path) => [...readFileSync(resolve(root, path), "utf8").matchAll(/^CASE\((\w+)\)/gm)])
     .map((match) => match[1])
     .filter((name) => options.only?.test(name) ?? true);
-  // The GPU bundle is made from this list.
-  const list = process.env.ROSEHIP_LIST_CASES;
-  if (list) appendFileSync(list, `${JSON.stringify({ sources, names, options })}\n`);
+  offerToGpuBundle({ sources, names, options });
   const settings = Object.entries(options.env ?? {}).map(([name, value]) => `${name}=${value}`);
 
   describe([basename(sources[0]), ...(options.flags ?? []), ...settings].join(" "), () => {
-    let program: string;
+    let program: string, env: NodeJS.ProcessEnv;
     beforeAll(async () => {
       program = await buildHip(sources, options);
+      env = { ...options.env, ...(await buildFiles(options)) };
     });
     test.for(names)("%s", async (name, { skip }) => {
-      const result = await run(program, [name], options);
+      const result = await run(program, [name], { ...options, env });
       if (result.status === skippedStatus) skip(result.stderr.trim());
       expect(result.signal ?? result.status, `${program} ${name}\n${result.stdout}${result.stderr}`).toBe(0);
     });

@@ -106,6 +106,7 @@ CASE(fetches_zero_outside_linear_memory) {
   HIP_OK(hipMemcpy(resource.res.linear.devPtr, counting<int>(4).data(), 16, hipMemcpyHostToDevice));
   const hipTextureObject_t line = textureOf(resource, {});
   expectReads<int>({0, 1, 2, 3, 0}, [=](int i) { return tex1Dfetch<int>(line, i - 1); });
+  expectReads<int>({1, 1, 2, 2, 3}, [=](int i) { return tex1D<int>(line, i / 2.0f); });
 
   hipResourceDesc again;
   HIP_OK(hipGetTextureObjectResourceDesc(&again, line));
@@ -204,7 +205,7 @@ CASE(a_surface_ignores_what_lies_outside_it) {
   HIP_OK(hipDestroySurfaceObject(surface));
 }
 
-CASE(cpu_scales_texel_coordinates_to_a_mipmap_level) {
+CASE(scales_texel_coordinates_to_a_mipmap_level) {
   hipResourceDesc resource = {hipResourceTypeMipmappedArray, {}};
   const hipChannelFormatDesc channels = hipCreateChannelDesc<int>();
   HIP_OK(hipMallocMipmappedArray(&resource.res.mipmap.mipmap, &channels, {4, 0, 0}, 2));
@@ -217,7 +218,7 @@ CASE(cpu_scales_texel_coordinates_to_a_mipmap_level) {
   expectReads<int>({7, 7, 8, 8}, [=](int i) { return tex1DLod<int>(line, i + 0.5f, 1); });
 }
 
-CASE(cpu_views_another_format_and_some_layers) {
+CASE(views_another_format_and_some_layers) {
   const hipResourceDesc resource = arrayOf<unsigned>({1, 0x3f800000, 0x40000000}, {1, 0, 3}, hipArrayLayered);
   const hipTextureDesc sampler = sampling(hipFilterModePoint);
   hipResourceViewDesc view = {hipResViewFormatFloat1, 1, 0, 2, 0, 0, 1, 2};

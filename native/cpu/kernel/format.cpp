@@ -9,7 +9,9 @@ namespace {
 
 class Formatter {
  public:
-  Formatter(const char* format, const std::byte* arguments) : next_(format), arguments_(arguments) {}
+  // With `reads`, it only notes there what it would read.
+  Formatter(const char* format, const std::byte* arguments, FormatReads* reads = nullptr)
+      : next_(format), arguments_(arguments), reads_(reads) {}
 
   std::string run() {
     for (;;) {
@@ -25,9 +27,10 @@ class Formatter {
   template <class Value>
   Value takeArgument() {
     offset_ = (offset_ + sizeof(Value) - 1) / sizeof(Value) * sizeof(Value);
-    Value value;
-    std::memcpy(&value, arguments_ + offset_, sizeof value);
+    Value value{};
+    if (arguments_) std::memcpy(&value, arguments_ + offset_, sizeof value);
     offset_ += sizeof value;
+    if (reads_) reads_->argumentBytes = offset_;
     return value;
   }
 
@@ -45,6 +48,7 @@ class Formatter {
 
   template <class Value>
   void append(const std::string& specification, Value value) {
+    if (reads_) return;
     const int length = snprintf(nullptr, 0, specification.c_str(), value);
     if (length <= 0) return;
     text_.resize(text_.size() + length);
@@ -84,6 +88,7 @@ class Formatter {
         return append(prefix + 'p', takeArgument<void*>());
       case 's': {
         const char* string = takeArgument<const char*>();
+        if (reads_) reads_->strings.push_back({offset_ - sizeof string, precision < 0 ? SIZE_MAX : size_t(precision)});
         return append(prefix + 's', string ? string : "");  // As on AMD's GPUs.
       }
       case 'n':
@@ -99,6 +104,7 @@ class Formatter {
 
   const char* next_;
   const std::byte* arguments_;
+  FormatReads* const reads_;
   size_t offset_ = 0;
   std::string text_;
 };
@@ -107,6 +113,12 @@ class Formatter {
 
 std::string formatDeviceText(const char* format, const std::byte* arguments) {
   return Formatter(format, arguments).run();
+}
+
+FormatReads readsOfFormat(const char* format, const std::byte* arguments) {
+  FormatReads reads;
+  Formatter(format, arguments, &reads).run();
+  return reads;
 }
 
 }  // namespace rosehip::cpu

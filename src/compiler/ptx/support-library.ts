@@ -8,10 +8,11 @@ import { join } from "node:path";
 import { root } from "../../root.ts";
 import { IrModule, type Func } from "../llvm/index.ts";
 import type { PtxPass } from "./job.ts";
+import { callForWideConversions } from "./wide-conversions.ts";
 
 const prefix = "__rosehip_ptx_";
 /** NVIDIA's driver supplies these, and the program may have functions of the same names. */
-const driverFunctions = ["vprintf", "malloc", "free", "__assertfail"];
+const driverFunctions = ["malloc", "free", "__assertfail"];
 
 function stemOf(func: Func): string | undefined {
   const { name } = func;
@@ -44,10 +45,14 @@ export const linkSupport: PtxPass = {
     const library = IrModule.parseLazily(readFileSync(path), path);
     library.dataLayout = module.dataLayout;
     for (const func of module.functions) redirectCalls(module, func, library);
-    for (const func of library.functions) {
-      if (func.name.startsWith(prefix)) func.linkage = "linkonce_odr"; // Only what is used gets linked.
+    callForWideConversions(module);
+    for (const global of [...library.functions, ...library.variables]) {
+      if (global.name.startsWith(prefix)) global.linkage = "linkonce_odr"; // Only what is used gets linked.
     }
+    const variables = library.variables.map(({ name }) => name).filter((name) => name.startsWith(prefix));
     module.link(library);
+    // The engine sets these.
+    for (const variable of variables.flatMap((name) => module.findVariable(name) ?? [])) variable.linkage = "external";
     for (const func of module.definedFunctions) {
       if (func.linkage === "linkonce_odr") func.linkage = "internal";
     }

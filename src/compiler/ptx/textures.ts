@@ -59,7 +59,7 @@ class Access {
   /** Gives the results as a texel. */
   run(text: string): Value {
     const { builder, results } = this;
-    const call = inlinePtx(builder, `${text};`, results, this.inputs);
+    const call = inlinePtx(builder, `{ ${text}; }`, results, this.inputs);
     return results.reduce(
       (texel, _, index) => {
         const word = results.length === 1 ? call : builder.extractValue(call, index);
@@ -75,6 +75,22 @@ function textureAccess(call: Instruction): Access {
   return new Access(call, new Array<Type>(4).fill(types.i32));
 }
 
+/** native/cuda/images.cpp sets this bit in the handle of a texture of linear memory. */
+const linearMarkBit = 32;
+
+/** AMD samples linear memory too, where NVIDIA can only fetch from it. */
+function unlessLinear(access: Access, texture: Value, x: Value, sampling: string): string {
+  const { builder } = access;
+  const mark = builder.and(builder.resize(builder.binary("lshr", texture, linearMarkBit), types.i32), 1);
+  return [
+    ".reg .pred %linear; .reg .s32 %index",
+    `setp.ne.u32 %linear, ${access.input(mark)}, 0`,
+    `@%linear cvt.rmi.s32.f32 %index, ${access.input(x)}`,
+    `@%linear tex.1d.v4.u32.s32 ${access.outputs}, [${access.input(texture)}, {%index}]`,
+    `@!%linear ${sampling}`,
+  ].join("; ");
+}
+
 function sample(call: Instruction, mode: "" | ".level" | ".grad"): Value {
   const [texture, geometryIndex, layer, x, y, z, ...rest] = call.args;
   const geometry = geometries[constantOf(geometryIndex)];
@@ -83,7 +99,8 @@ function sample(call: Instruction, mode: "" | ".level" | ".grad"): Value {
   if (mode === ".level") operands.push(access.input(rest[0]));
   if (mode === ".grad")
     operands.push(...[0, 3].map((start) => access.vector(rest.slice(start, start + geometry.dimensions))));
-  return access.run(`tex${mode}.${geometry.name}.v4.u32.f32 ${operands.join(", ")}`);
+  const text = `tex${mode}.${geometry.name}.v4.u32.f32 ${operands.join(", ")}`;
+  return access.run(geometry.name === "1d" ? unlessLinear(access, texture, x, text) : text);
 }
 
 function fetch(call: Instruction): Value {

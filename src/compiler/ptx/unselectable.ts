@@ -32,7 +32,7 @@ const floatConversions = new Set(["fptosi", "fptoui", "sitofp", "uitofp"]);
 function whyUnsupported(module: IrModule, instruction: Instruction): string | undefined {
   const { opcode, callee } = instruction;
   if (floatConversions.has(opcode) && [instruction, instruction.operand(0)].some(({ type }) => type.scalar.bits > 64)) {
-    return "a conversion between a floating-point number and a 128-bit integer";
+    return "a conversion between floating-point numbers and integers of this width";
   }
   if (opcode !== "fence" && isAtomic(instruction) && module.storeSizeOf(accessedType(instruction)) > 8) {
     return "an atomic access to more than 8 bytes";

@@ -37,6 +37,16 @@ export interface MemoryEngine {
   setAccess(device: DeviceIndex, address: Address, size: number, access: number): Blocking;
 }
 
+/** Another format for an image or a mipmap, or some of its levels and layers. The sizes are those of its shape. */
+export interface ImageView extends Pick<ArrayShape, "width" | "height" | "depth"> {
+  /** A hipResourceViewFormat. */
+  readonly format: number;
+  readonly firstLevel: number;
+  readonly lastLevel: number;
+  readonly firstLayer: number;
+  readonly lastLayer: number;
+}
+
 export interface TextureSource {
   /** A hipResourceType. */
   readonly type: number;
@@ -46,6 +56,7 @@ export interface TextureSource {
   readonly width: number;
   readonly height: number;
   readonly rowPitch: number;
+  readonly view?: ImageView;
 }
 
 /** Only for devices that have texture units. */

@@ -130,25 +130,27 @@ function texelOfView(format: number, stored: TexelFormat): TexelFormat {
 }
 
 /** A view whose first and last level, or layer, are both 0 has them all, as on AMD's runtime. */
-function viewSource(ctx: Context, whole: Source, view: hipResourceViewDesc, isLayered: boolean): Source {
+function viewSource(whole: Source, view: hipResourceViewDesc, { shape }: HipArray): Source {
+  const isLayered = hasLayers(shape);
   const range = (first: number, last: number, count: number, noun: string): [number, number] => {
     if (first > last || last >= count) throw invalidValue(`the view has ${noun}s ${first} to ${last} of ${count}`);
     return [first, last === 0 ? count : last + 1];
   };
   const layers = whole.levels[0].depth;
   const [firstLayer, endLayer] = isLayered ? range(view.firstLayer, view.lastLayer, layers, "layer") : [0, layers];
+  const [firstLevel, endLevel] = range(view.firstMipmapLevel, view.lastMipmapLevel, whole.levels.length, "level");
   const levels = whole.levels
-    .slice(...range(view.firstMipmapLevel, view.lastMipmapLevel, whole.levels.length, "level"))
+    .slice(firstLevel, endLevel)
     .map((level) =>
       isLayered ? { ...level, data: level.data + firstLayer * level.slicePitch, depth: endLayer - firstLayer } : level,
     );
   const texel = texelOfView(view.format, whole.texel);
   const isWhole =
     texel.format === whole.texel.format && levels.length === whole.levels.length && levels[0].depth === layers;
-  if (!isWhole && ctx.engine.images.hasTextureUnits()) {
-    throw new HipError("hipErrorNotSupported", "on a GPU, a view must have the array's own format, levels and layers");
-  }
-  return { ...whole, texel, levels };
+  if (isWhole) return whole;
+  const [lastLevel, lastLayer] = [endLevel - 1, isLayered ? endLayer - 1 : 0];
+  const part = { ...shape, format: view.format, firstLevel, lastLevel, firstLayer, lastLayer };
+  return { ...whole, texel, levels, view: part };
 }
 
 export function sourceOf(ctx: Context, resource: Resource, view?: hipResourceViewDesc): Source {
@@ -157,5 +159,5 @@ export function sourceOf(ctx: Context, resource: Resource, view?: hipResourceVie
   if (!("handle" in resource)) throw invalidValue("only an array or a mipmapped array can have a view");
   const array =
     resource.type === hipResourceTypeArray ? arrayOf(ctx, resource.handle) : mipmapOf(ctx, resource.handle).levels[0];
-  return viewSource(ctx, whole, view, hasLayers(array.shape));
+  return viewSource(whole, view, array);
 }

@@ -52,13 +52,11 @@ REPLACE(unsigned long long, wall_clock)() { return __nvvm_read_ptx_sreg_globalti
 REPLACE(void, sleep)() { asm volatile("nanosleep.u32 64;"); }
 
 // NVIDIA's driver supplies these.
-extern "C" int vprintf(const char* format, const void* arguments);
 extern "C" void* malloc(__SIZE_TYPE__ bytes);
 extern "C" void free(void* address);
 extern "C" void __assertfail(const char* condition, const char* file, unsigned line, const char* function,
                              __SIZE_TYPE__ characterBytes);
 
-REPLACE(int, print)(const char* format, const void* arguments) { return vprintf(format, arguments); }
 REPLACE(void*, malloc)(__SIZE_TYPE__ bytes) { return malloc(bytes); }
 REPLACE(void, free)(void* address) { free(address); }
 REPLACE(void, trap)() { __builtin_trap(); }

@@ -3,3 +3,5 @@
 
 #include "math.h"
 #include "primitives.h"
+#include "print.h"
+#include "wide_conversions.h"
