@@ -75,7 +75,7 @@ HELPER half towardZero(float x) {
 }
 INTRINSIC(half2, amdgcn_cvt_pkrtz)(float x, float y) { return {towardZero(x), towardZero(y)}; }
 
-// Subnormal numbers are never flushed, so every value is canonical already.
+// Only arithmetic ever flushes a subnormal number, and these are how OCML would ask for it.
 INTRINSIC(half, canonicalize_f16)(half x) { return x; }
 INTRINSIC(float, canonicalize_f32)(float x) { return x; }
 INTRINSIC(double, canonicalize_f64)(double x) { return x; }

@@ -1,8 +1,6 @@
 // AMD's instructions for ids, barriers, time and lanes, in terms of the primitives.
 #include "intrinsic.h"
 
-extern "C" __attribute__((device, const)) u32 __rosehip_wave_size();
-
 INTRINSIC(u32, amdgcn_workitem_id_x)() { return __rosehip_thread_id_x(); }
 INTRINSIC(u32, amdgcn_workitem_id_y)() { return __rosehip_thread_id_y(); }
 INTRINSIC(u32, amdgcn_workitem_id_z)() { return __rosehip_thread_id_z(); }
@@ -32,8 +30,6 @@ INTRINSIC(u64, readcyclecounter)() { return __rosehip_clock(); }
 INTRINSIC(u64, readsteadycounter)() { return __rosehip_wall_clock(); }
 INTRINSIC(void, trap)() { __rosehip_trap(); }
 INTRINSIC(void, debugtrap)() { __rosehip_trap(); }
-
-HELPER u64 lanesBelow() { return (1ull << __rosehip_lane_id()) - 1; }
 
 // With a full mask, the pair of these is how AMD code finds its lane. That case stays a plain id.
 INTRINSIC(u32, amdgcn_mbcnt_lo)(u32 mask, u32 sum) {

@@ -1,4 +1,4 @@
-// Exponential and hyperbolic functions. These take the place of OCML's, for OCML's other functions too.
+// Exponential and hyperbolic functions, and erf. These take the place of OCML's, for OCML's other functions too.
 #include "math_kernels.h"
 
 using namespace rosehip::math;
@@ -54,6 +54,49 @@ MATH_ENTRY double __ocml_exp_f64(double x) {
   const Rounded<double> n(x, kLog2E.high);
   const double r = fused(n.value(), -kLn2.low, fused(n.value(), -kLn2.high, x));
   return n.scale(polynomial(r, 1.0, 1.0, expTail(r)));
+}
+
+// (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2. The errors in e^r - 1 are 2^-31 and 2^-61.
+static __ROSEHIP_DEVICE float expm1Tail(float r) {
+  return polynomial(r, 0.5f, 0.166666657f, 0.0416664891f, 0.00833355542f, 0.00139327045f, 0.000197530797f);
+}
+
+static __ROSEHIP_DEVICE double expm1Tail(double r) {
+  return polynomial(r, 0.5, 0.16666666666666677, 0.04166666666666662, 0.008333333333321445, 0.00138888888889143,
+                    0.00019841269886567662, 2.480158725666792e-05, 2.7557243775895417e-06, 2.755733674924626e-07,
+                    2.5109187454132238e-08, 2.0894377169754906e-09);
+}
+
+// Sums half of 2^n (1 + r + ...) - 1, since 2^n itself may overflow. The leading terms add up exactly.
+template <class T> static __ROSEHIP_DEVICE T expMinusOne(T x, T overflows, T log2E, Extended<T> ln2) {
+  const T clamped = clamp(x, T(-40), overflows);
+  const Rounded<T> n(clamped, log2E);
+  const T high = fused(n.value(), -ln2.high, clamped), low = n.value() * -ln2.low, r = high + low;
+  const T halfPower = withExponentBits<T>(n.lowBits() + Format<T>::bias - 1);
+  const Extended<T> linear = exactSum(halfPower - T(0.5), halfPower * high);
+  const T half = linear.high + fused(halfPower, fused(r * r, expm1Tail(r), low), linear.low);
+  return magnitude(x) < T(0x1p-60) ? x : 2 * half;
+}
+
+MATH_ENTRY float __ocml_expm1_f32(float x) { return expMinusOne(x, 89.0f, kLog2EF.high, kLn2F); }
+MATH_ENTRY double __ocml_expm1_f64(double x) { return expMinusOne(x, 710.0, kLog2E.high, kLn2); }
+
+MATH_ENTRY double __ocml_erf_f64(double x) {
+  const double size = magnitude(x);
+  // erf(x) / x - 1, within 2^-56 for |x| <= 1.
+  const double tail = polynomial(x * x, 0.12837916709551256, -0.37612638903183415, 0.11283791670940609,
+                                 -0.026866170642597657, 0.005223977602220636, -0.000854832575418,
+                                 0.0001205528862639898, -1.4924621895707531e-05, 1.6446066546160158e-06,
+                                 -1.6198499259259375e-07, 1.3678502446672614e-08, -7.721073579092026e-10);
+  // ln erfc(x) for 1 <= x <= 6, past which erf is 1. The error in erf is 2^-56.
+  const double logOfRest = polynomial(
+      clamp(size - 1, 0.0, 5.0), -1.8496055099332482, -2.638967514234783, -0.8431072563591707, -0.0415610980288378,
+      0.010033825211420808, -0.001977901387240106, 0.00023731703676625718, 2.6294863744262586e-05,
+      -2.719643613508319e-05, 9.668179832035652e-06, -2.1289785727045138e-06, 2.0279062341147576e-07,
+      5.90230338374048e-08, -3.375664283491823e-08, 8.61126129422462e-09, -1.334628243292611e-09,
+      1.208748179811486e-10, -4.934410362488192e-12);
+  const double far = 1 - __ocml_exp_f64(logOfRest);
+  return __builtin_copysign(size < 1 ? fused(size, tail, size) : far, x);
 }
 
 MATH_ENTRY double __ocml_tanh_f64(double x) {

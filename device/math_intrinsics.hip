@@ -44,13 +44,17 @@ IN_DOUBLE_AND_HALF(sin)
 IN_DOUBLE_AND_HALF(cos)
 IN_EVERY_TYPE(exp)
 IN_EVERY_TYPE(exp10)
-IN_EVERY_TYPE(tan)
 IN_EVERY_TYPE(asin)
 IN_EVERY_TYPE(acos)
 IN_EVERY_TYPE(atan)
 IN_EVERY_TYPE(sinh)
 IN_EVERY_TYPE(cosh)
 IN_EVERY_TYPE(tanh)
+
+extern "C" __device__ double __rosehip_tan_f64(double);
+INTRINSIC(double, tan_f64)(double x) { return __rosehip_tan_f64(x); }
+FROM_LIBRARY(float, tan, f32)
+THROUGH_FLOAT(tan)
 
 #define POWERS(T, suffix)                                                       \
   extern "C" __device__ T __rosehip_pow_##suffix(T, T);                         \

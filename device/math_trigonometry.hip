@@ -1,14 +1,17 @@
-// sin and cos. Huge arguments take a branch, which a warp skips unless one of its lanes needs it.
+// sin, cos and tan. Huge arguments take a branch, which a warp skips unless one of its lanes needs it.
 #include "math_tools.h"
 
 using namespace rosehip::math;
 
+extern "C" __device__ double __ocml_tan_f64(double);
 extern "C" __device__ double __ocml_sincos_f64(double, __attribute__((address_space(5))) double* cosine);
 
 namespace {
 
 constexpr float kFloatLimit = 1 << 17;
 constexpr double kDoubleLimit = 1 << 30;
+constexpr double kTwoOverPi = 0.6366197723675814;
+constexpr double kHalfPi[] = {1.5707963267948966, 6.123233995736766e-17, -1.4973849048591698e-33};
 
 // sin(x + quarterTurns * pi / 2) is sin(angle), negated if halfTurns is odd.
 struct Reduced {
@@ -64,9 +67,8 @@ template <int QuarterTurns> __device__ __attribute__((noinline, cold, const)) do
 }
 
 template <int QuarterTurns> __ROSEHIP_DEVICE double sine(double x) {
-  const Rounded<double> n(x, 0.6366197723675814);
-  double angle = fused(n.value(), -1.5707963267948966, x);
-  angle = fused(n.value(), 1.4973849048591698e-33, fused(n.value(), -6.123233995736766e-17, angle));
+  const Rounded<double> n(x, kTwoOverPi);
+  const double angle = fused(n.value(), -kHalfPi[2], fused(n.value(), -kHalfPi[1], fused(n.value(), -kHalfPi[0], x)));
 
   // 2^-58 and 2^-64 for |angle| <= pi / 4.
   const double square = angle * angle;
@@ -82,12 +84,40 @@ template <int QuarterTurns> __ROSEHIP_DEVICE double sine(double x) {
   return QuarterTurns == 0 && x == 0 ? x : result;
 }
 
+__device__ __attribute__((noinline, cold, const)) double hugeTangent(double x) { return __ocml_tan_f64(x); }
+
+__ROSEHIP_DEVICE double tangent(double x) {
+  const Rounded<double> n(x, kTwoOverPi);
+  const Extended<double> second = exactProduct(n.value(), -kHalfPi[1]);
+  // The first term is exact and has no low bits, so this sum is exact even where that term is the smaller.
+  const auto [angle, lost] = exactSum(fused(n.value(), -kHalfPi[0], x), second.high);
+  const double angleLow = fused(n.value(), -kHalfPi[2], lost + second.low);
+
+  // Nine terms of Lambert's continued fraction, as odd / even. They are within 2^-59 for |angle| <= pi / 4.
+  constexpr double unit = 34459425;
+  const double square = angle * angle;
+  const double oddTail = angle * square * polynomial(square, -4729725 / unit, 135135 / unit, -990 / unit, 1 / unit);
+  const double evenTail = square * polynomial(square, -16216200 / unit, 945945 / unit, -13860 / unit, 45 / unit);
+  const Extended<double> odd = exactSum(angle, fused(angleLow, 1 + evenTail, oddTail));
+  const Extended<double> even = exactSum(1.0, fused(-angleLow, angle, evenTail));
+
+  // An odd number of quarter turns gives minus the reciprocal.
+  const bool isTurned = (n.lowBits() & 1) != 0;
+  const Extended<double> over = isTurned ? even : odd, under = isTurned ? odd : even;
+  const double reciprocal = 1 / under.high, quotient = over.high * reciprocal;
+  const double rest = fused(-quotient, under.high, over.high) + fused(-quotient, under.low, over.low);
+  double result = negatedIfOdd(fused(rest, reciprocal, quotient), n.lowBits());
+  if (__builtin_expect(magnitude(x) > kDoubleLimit, 0)) result = hugeTangent(x);
+  return x == 0 ? x : result;
+}
+
 }  // namespace
 
 MATH_ENTRY float __ocml_sin_f32(float x) { return sine<0>(x); }
 MATH_ENTRY float __ocml_cos_f32(float x) { return sine<1>(x); }
 MATH_ENTRY double __ocml_sin_f64(double x) { return sine<0>(x); }
 MATH_ENTRY double __ocml_cos_f64(double x) { return sine<1>(x); }
+MATH_ENTRY double __rosehip_tan_f64(double x) { return tangent(x); }
 
 INTRINSIC(float, sin_f32)(float x) { return __rosehip_on_cpu() ? quickSine<0>(x) : __builtin_sinf(x); }
 INTRINSIC(float, cos_f32)(float x) { return __rosehip_on_cpu() ? quickSine<1>(x) : __builtin_cosf(x); }

@@ -28,6 +28,7 @@
 #include <hip/library_types.h>
 
 #if __HIP_CLANG_ONLY__
+#include <hip/detail/amd_libraries.h>
 #include <hip/detail/textures.h>
 #endif
 

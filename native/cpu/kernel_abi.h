@@ -65,6 +65,7 @@ struct Services {
 enum KernelFlags : uint32_t {
   kSuspends = 1,  // `runThread` may call barrier, converge, ballot, shuffle or yield, so it needs fibers.
   kPolls = 2,     // A block may wait for another, so blocks are claimed one at a time, in order.
+  kFlushesSubnormals = 4,  // The kernel runs with FTZ and DAZ set in MXCSR.
 };
 
 // The x86-64 microarchitecture level that `runBlocks` needs.

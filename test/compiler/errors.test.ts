@@ -35,12 +35,16 @@ test.each([
   ],
   ["__global__ void k(long double x) {}", "error: kernel 'k(long double)' takes a long double"],
   [
+    "struct S { int n; long double x[2]; };\n__global__ void k(double* out, S s) { *out = s.x[s.n]; }",
+    /a\.hip:3:\d+: error: kernel 'k\(double\*, S\)' takes a long double in argument 2/,
+  ],
+  [
     "using V = float __attribute__((ext_vector_type(4)));\n" +
       "__global__ void k(V* v) { *v = __builtin_amdgcn_mfma_f32_4x4x1f32(1, 2, *v, 0, 0, 0); }",
     "a.hip:3:32: error: the matrix instruction '__builtin_amdgcn_mfma_f32_4x4x1f32' is not supported",
   ],
 ])("%j is refused", async (source, message) => {
-  expect(await errorOf(source, "--genco", "--offload-arch=gfx90a")).toContain(message);
+  expect(await errorOf(source, "--genco", "--offload-arch=gfx90a")).toMatch(message);
 });
 
 test("an error keeps the whole of an absolute path", async () => {

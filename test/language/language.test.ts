@@ -6,16 +6,20 @@ const strict = ["-Wall", "-Wextra", "-Werror"];
 const scalar = ["--rosehip-scalar", "--rosehip-no-ptx"];
 const twoCpus = { ROSEHIP_DEVICES: "cpu:2" };
 
-for (const name of ["math", "intrinsics", "types", "warps", "groups", "atomics", "cpp"]) {
+for (const name of ["math", "intrinsics", "types", "warps", "groups", "atomics", "cpp", "amd_libraries"]) {
   testCases(source(`${name}.hip`), { flags: strict });
   testCases(source(`${name}.hip`), { flags: [...strict, ...scalar], env: twoCpus });
 }
 
 testCases(source("groups.hip"), { flags: strict, env: twoCpus, only: /multi_grid/ });
 
-const laneTests = [source("warps.hip"), source("groups.hip")];
+const laneTests = ["warps.hip", "groups.hip", "amd_libraries.hip"].map(source);
 testCases(laneTests, { flags: ["--offload-arch=gfx90a"], env: twoCpus });
 testCases(source("warps.hip"), { flags: ["--offload-arch=gfx90a", ...scalar], env: twoCpus });
+
+const flushing = [...strict, "-fgpu-flush-denormals-to-zero"];
+testCases(source("subnormals.hip"), { flags: flushing });
+testCases(source("subnormals.hip"), { flags: [...flushing, ...scalar], env: twoCpus });
 
 describe("device output", () => {
   const build = () => buildHip(source("cpp.hip"), { flags: strict });

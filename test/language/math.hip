@@ -30,7 +30,7 @@ __host__ __device__ int wholeExponent(double y) { return y > -3000 && y < 3000 ?
 CASE(exponentials) {
   STANDARD(exp(x), 2, 1);
   STANDARD(exp2(x), 2, 1);
-  STANDARD(expm1(x), 2, 2);
+  STANDARD(expm1(x), 1, 1);
   STANDARD(tanh(x), 2, 1);
   STANDARD(erf(x), 2, 2);
   SAMPLE(float, 2, exp10f(x), exp10l(x));

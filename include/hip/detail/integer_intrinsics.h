@@ -99,6 +99,11 @@ __ROSEHIP_DEVICE unsigned long long __umul64hi(unsigned long long x, unsigned lo
   return static_cast<unsigned long long>(static_cast<__uint128_t>(x) * y >> 64);
 }
 
+// Despite their names, AMD's compute only w.
+__ROSEHIP_DEVICE char4 __hip_hc_add8pk(char4 a, char4 b) { return char4(0, 0, 0, a.w + b.w); }
+__ROSEHIP_DEVICE char4 __hip_hc_sub8pk(char4 a, char4 b) { return char4(0, 0, 0, a.w - b.w); }
+__ROSEHIP_DEVICE char4 __hip_hc_mul8pk(char4 a, char4 b) { return char4(0, 0, 0, a.w * b.w); }
+
 // These add to `sum` the set bits of one half of a mask that belong to lower lanes.
 __ROSEHIP_DEVICE unsigned __mbcnt_lo(unsigned mask, unsigned sum) {
   return sum + __popcll(mask & ((1ull << __rosehip_lane_id()) - 1));

@@ -22,11 +22,6 @@
 #define __ROSEHIP_WITH_INT(T, name, ocml) __ROSEHIP_FORWARD(T, name, ocml, (T x, int n), (x, n))
 #define __ROSEHIP_TO_INT(T, name, ocml) __ROSEHIP_FORWARD(int, name, ocml, (T x), (x))
 
-// OCML loses the sign of a zero in expm1.
-#define __ROSEHIP_ZERO_TO_ZERO(T, name, ocml)            \
-  extern "C" __device__ __attribute__((pure)) T ocml(T); \
-  __ROSEHIP_MATH T name(T x) { return __builtin_elementwise_copysign(ocml(x), x); }
-
 #define __ROSEHIP_OCML_1(name) __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, name, name)
 #define __ROSEHIP_OCML_2(name) __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_BINARY, name, name)
 
@@ -61,6 +56,7 @@ __ROSEHIP_OCML_1(erfcinv)
 __ROSEHIP_OCML_1(erfcx)
 __ROSEHIP_OCML_1(erfinv)
 __ROSEHIP_OCML_1(exp10)
+__ROSEHIP_OCML_1(expm1)
 __ROSEHIP_OCML_1(j0)
 __ROSEHIP_OCML_1(j1)
 __ROSEHIP_OCML_1(lgamma)
@@ -70,7 +66,8 @@ __ROSEHIP_OCML_1(rcbrt)
 __ROSEHIP_OCML_1(rsqrt)
 __ROSEHIP_OCML_1(sinh)
 __ROSEHIP_OCML_1(sinpi)
-__ROSEHIP_OCML_1(tan)
+__ROSEHIP_UNARY(float, tanf, __ocml_tan_f32)
+__ROSEHIP_UNARY(double, tan, __rosehip_tan_f64)
 __ROSEHIP_OCML_1(tanh)
 __ROSEHIP_UNARY(double, tgamma, __ocml_tgamma_f64)
 __ROSEHIP_OCML_1(y0)
@@ -83,7 +80,6 @@ __ROSEHIP_OCML_2(hypot)
 __ROSEHIP_OCML_2(nextafter)
 __ROSEHIP_OCML_2(remainder)
 __ROSEHIP_OCML_2(rhypot)
-__ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_ZERO_TO_ZERO, expm1, expm1)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i0, i0)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i1, i1)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, normcdf, ncdf)
@@ -228,7 +224,6 @@ __ROSEHIP_MATH long long llabs(long long x) { return __builtin_elementwise_abs(x
 #undef __ROSEHIP_QUATERNARY
 #undef __ROSEHIP_WITH_INT
 #undef __ROSEHIP_TO_INT
-#undef __ROSEHIP_ZERO_TO_ZERO
 #undef __ROSEHIP_OCML_1
 #undef __ROSEHIP_OCML_2
 #undef __ROSEHIP_OCML_OR_NATIVE

@@ -15,20 +15,20 @@
 namespace rosehip::cpu {
 namespace {
 
-// Kernels round to nearest and keep denormals, whatever the host thread has chosen for itself.
-class DefaultFloatMode {
+// Kernels round to nearest, and keep subnormals unless built not to, whatever the host thread has chosen for itself.
+class KernelFloatMode {
  public:
-  DefaultFloatMode() : saved_(_mm_getcsr()) {
-    if (differs()) _mm_setcsr(kDefault);
+  explicit KernelFloatMode(bool flushes) : wanted_(flushes ? kDefault | kFlushBits : kDefault), saved_(_mm_getcsr()) {
+    if (differs()) _mm_setcsr(wanted_);
   }
-  ~DefaultFloatMode() {
+  ~KernelFloatMode() {
     if (differs()) _mm_setcsr(saved_);
   }
 
  private:
-  static constexpr uint32_t kDefault = 0x1f80, kStatusBits = 0x3f;
-  bool differs() const { return (saved_ & ~kStatusBits) != kDefault; }
-  const uint32_t saved_;
+  static constexpr uint32_t kDefault = 0x1f80, kFlushBits = 0x8040, kStatusBits = 0x3f;
+  bool differs() const { return (saved_ & ~kStatusBits) != wanted_; }
+  const uint32_t wanted_, saved_;
 };
 
 struct Stock {
@@ -61,7 +61,7 @@ Executor::Outcome Executor::start(const Blocks& blocks) {
 
 Executor::Outcome Executor::resume() {
   if (!running_.isThreadPrepared) prepareThread();
-  const DefaultFloatMode floatMode;
+  const KernelFloatMode floatMode(kernel().code.flags & abi::kFlushesSubnormals);
   running_.context = &context_;
   running_.executor = this;
   caller_.switchTo(*active_);

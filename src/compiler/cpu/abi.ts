@@ -44,7 +44,7 @@ const services = [
 ] as const;
 export type Service = (typeof services)[number];
 
-export const kernelFlags = { suspends: 1, polls: 2 } as const;
+export const kernelFlags = { suspends: 1, polls: 2, flushesSubnormals: 4 } as const;
 export const isaLevels = { baseline: 1, avx2: 3, avx512: 4 } as const;
 export const kernelPrefix = "rosehip.kernel.";
 export const sharedAreaBytes = 1 << 20;

@@ -5,6 +5,7 @@ import { hostFeatures, type IrModule, type Pass, runPasses, TargetMachine } from
 import { narrowFences } from "./block-atomics.ts";
 import { describeKernels } from "./describe-kernels.ts";
 import { dropLaneMasks } from "./drop-lane-masks.ts";
+import { flushSubnormals } from "./flush-subnormals.ts";
 import { inlineCalls } from "./inline-calls.ts";
 import type { CpuJob, CpuKernel } from "./job.ts";
 import { lowerPrimitives } from "./lower-primitives.ts";
@@ -28,6 +29,7 @@ const cpuPasses: readonly Pass<CpuJob>[] = [
   dropLaneMasks,
   simplify,
   pinArithmetic, // After simplifying, which would undo it or fuse differently.
+  flushSubnormals, // After fusing, since a fused operation flushes only once.
   flatten,
   layOutShared, // After simplifying, which drops the variables that nothing uses.
   widenKernels,

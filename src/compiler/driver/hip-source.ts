@@ -1,12 +1,13 @@
 /** Builds one HIP source. */
 import { readFileSync, writeFileSync } from "node:fs";
+import type { Architecture } from "./architectures.ts";
 import { registerKernelsFirst } from "./constructor-order.ts";
 import { hostCheckFlags } from "../check/host-flags.ts";
 import { fatBinaryObject } from "./data-object.ts";
 import { Depfile } from "./dependencies.ts";
 import { buildCodeObject, type DeviceBitcode } from "./device-code.ts";
 import { mergeDiagnostics } from "./diagnostics.ts";
-import { CompileError } from "../errors.ts";
+import { CompileError, ToolFailure } from "../errors.ts";
 import { devicePassFlags, fatBinaryPrefix, hostPassFlags, UnitId } from "./front-end.ts";
 import type { Invocation, Source } from "./invocation.ts";
 import { runClangPass } from "./precompiled-header.ts";
@@ -109,9 +110,25 @@ export class HipSource {
           step.push(this.depfile.kind, "-MF", `${output}.d`);
         }
         this.diagnostics.push(await this.runPass(devicePassFlags(architecture), userFlags, step));
-        return { architecture, modules: [readFileSync(output)] };
+        const bitcode = readFileSync(output);
+        // Alias and debug information name the types that the code uses.
+        if (bitcode.includes("long double")) await this.checkLongDoubles(architecture);
+        return { architecture, modules: [bitcode] };
       }),
     );
+  }
+
+  private async checkLongDoubles(architecture: Architecture): Promise<void> {
+    const output = this.scratch.path("wide.bc");
+    const flags = [...this.invocation.deviceFlags, "-w", "-gline-tables-only", "-Xclang", "-mlong-double-128"];
+    try {
+      await this.runPass(devicePassFlags(architecture), flags, ["-c", "-emit-llvm", "-o", output]);
+    } catch (error) {
+      // The program counts on the device's size, so it knows of the difference.
+      if (error instanceof ToolFailure) return;
+      throw error;
+    }
+    (await import("./long-double.ts")).refuseLongDoubleArguments(readFileSync(output));
   }
 
   async runHostPass(step: readonly string[]): Promise<void> {

@@ -24,7 +24,7 @@ function checkUndefined(global: GlobalValue, kind: string): void {
   refuse(global, `undefined device ${kind} '${demangle(name)}'; if another file defines it, build with -fgpu-rdc`);
 }
 
-/** The host's `long double` has 16 bytes, and the device's has 8. */
+/** The host's `long double` has 16 bytes, and the device's has 8. The driver finds those inside structs. */
 function checkKernel(kernel: Func): void {
   const signature = demangle(kernel.name);
   if (!/[(,] ?long double( const)?[,)][^<>]*$/.test(signature)) return;
