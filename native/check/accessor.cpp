@@ -7,25 +7,32 @@
 
 #include "checked_memory.h"
 #include "findings.h"
+#include "word_runs.h"
 
 namespace rosehip::check {
 namespace {
 
 std::atomic<uint32_t> accessorsMade{0};
 
-uintptr_t firstByteOfBoth(const Window& window, const Cell& cell, Mark earlier, Mark mine) {
-  const uintptr_t word = (reinterpret_cast<uintptr_t>(&cell) - window.cells) / sizeof(Cell) * kWordBytes;
-  return word + __builtin_ctzll(earlier & mine & mark::kBytes);
+uintptr_t firstByteOfBoth(const Window& window, Cell cell, Mark earlier, Mark mine) {
+  return window.addressOf(cell) + __builtin_ctzll(earlier & mine & mark::kBytes);
 }
 
-// Calls visit(cell, the bytes of it that are touched).
+// Calls visit(cell, the bytes of it that are touched), but for the words that `WordRuns` can deal with.
 template <class Visit>
-void forEachWord(const Window& window, uintptr_t address, uint64_t bytes, Visit visit) {
-  Cell* cell = &window.cellAt(address);
-  for (uint64_t skipped = address % kWordBytes, left = bytes + skipped; left != 0; skipped = 0) {
-    const uint64_t reach = std::min(left, kWordBytes);
-    visit(*cell++, (mark::kBytes << skipped) & (mark::kBytes >> (kWordBytes - reach)));
-    left -= reach;
+void forEachWord(Accessor& accessor, const Window& window, uintptr_t address, uint64_t bytes, bool& hasSkipped,
+                 Visit visit) {
+  const bool mayRun = !(window.tag & mark::kAtomic);
+  for (const uintptr_t end = address + bytes; address < end;) {
+    const uint64_t skipped = address % kWordBytes, reach = std::min(end - address + skipped, kWordBytes);
+    if (mayRun && end - address >= kGroupBytes && address % kGroupBytes == 0) {
+      const uint64_t done = tryRunOfOneThread(accessor, window, address, end - address);
+      hasSkipped |= done != 0;
+      address += done;
+      if (done != 0) continue;
+    }
+    visit(window.cellAt(address), (mark::kBytes << skipped) & (mark::kBytes >> (kWordBytes - reach)));
+    address += reach - skipped;
   }
 }
 
@@ -49,15 +56,14 @@ std::string_view faultOfSide(const Operation& operation, const Region& region) {
 }  // namespace
 
 Window windowOn(Region& region, const void* key, Mark tag) {
-  const Cell* first = region.shadow.cellAt(region.begin);
-  const uintptr_t wordsBefore = region.begin / kWordBytes;
+  const Cell first = region.shadow.cellAt(region.begin);
   return {
       .key = key,
       .begin = region.begin,
       .bytes = region.bytes,
       .region = region.kind == Region::Kind::kConstant ? nullptr : &region,
-      .cells = uintptr_t(first) - wordsBefore * sizeof(Cell),
-      .seconds = uintptr_t(&region.shadow.secondReader(first)) - wordsBefore * sizeof(Mark),
+      .cells = uintptr_t(first.at) - region.begin / kWordBytes * sizeof(Mark),
+      .plane = first.plane,
       .tag = tag,
       .isShared = region.kind == Region::Kind::kShared,
       .mayBeUndefined = region.startsUndefined || region.isPoisoned,
@@ -69,14 +75,15 @@ Accessor::Accessor() : owner_(++accessorsMade) {}
 void Accessor::beginOperation(Operation& operation) {
   operation_ = &operation;
   before_ = notBefore_ = {};
+  ownSeries_ = {};
 }
 
 void Accessor::beginSerial(Operation& operation) {
   if (operation_ == &operation) return;
   beginOperation(operation);
-  blockStart_ = takeTicks(operation, owner_, 0);
-  lastBarrier_ = blockStart_ + 1;
-  stamp_ = blockStart_ << mark::kTickShift;
+  chunkStart_ = blockStart_ = takeTicks(operation, owner_, 0);
+  tickLimit_ = lastBarrier_ = blockStart_ + 1;
+  stamp_ = mark::at(blockStart_);
 }
 
 Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t bytes) {
@@ -103,85 +110,84 @@ Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t byt
 
 bool Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
   bool isAnyDefined = false;
-  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
-    const bool isDone =
-        touched == mark::kBytes && (window.isShared ? tryToRead<true>(window, cell) : tryToRead<false>(window, cell));
-    isAnyDefined |= isDone || readWord(window, cell, stamp_ | window.tag | touched);
+  forEachWord(*this, window, address, bytes, isAnyDefined, [&](Cell cell, Mark touched) {
+    const Mark mine = stamp_ | window.tag | touched;
+    const bool isDone = window.isShared ? tryToRead<true>(window, cell, mine) : tryToRead<false>(window, cell, mine);
+    isAnyDefined |= isDone || readWord(window, cell, mine);
   });
   return isAnyDefined;
 }
 
-void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, std::optional<uint64_t> firstBytes) {
-  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
-    const bool isDone =
-        touched == mark::kBytes && (window.isShared ? tryToWrite<true>(window, cell) : tryToWrite<false>(window, cell));
-    if (!isDone) writeWord(window, cell, stamp_ | window.tag | touched, address, bytes, firstBytes);
+void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, const Stored* stored) {
+  bool hasSkipped = false;
+  forEachWord(*this, window, address, bytes, hasSkipped, [&](Cell cell, Mark touched) {
+    const Mark mine = stamp_ | window.tag | touched;
+    const bool isDone = window.isShared ? tryToWrite<true>(cell, mine) : tryToWrite<false>(cell, mine);
+    if (!isDone) writeWord(window, cell, mine, stored);
   });
 }
 
 bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
   bool isAnyDefined = false;
-  forEachWord(window, address, bytes, [&](Cell& cell, Mark touched) {
+  forEachWord(*this, window, address, bytes, isAnyDefined, [&](Cell cell, Mark touched) {
     isAnyDefined |= atomicWord(window, cell, stamp_ | window.tag | touched);
   });
   return isAnyDefined;
 }
 
-bool Accessor::readWord(const Window& window, Cell& cell, Mark mine) {
-  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
+bool Accessor::readWord(const Window& window, Cell cell, Mark mine) {
+  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
   if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
   const Relation relation = relationTo(window, first);
   if (first & mark::kWrites) {
     checkReaders(window, cell, mine);
     // This read is about to take the atomic write's place.
     if (relation == kOrdered && !window.isShared)
-      storeMark(cell.write, first & ~(mark::kHasSecond | mark::kSecondIsFar));
+      storeMark(cell.write(), first & ~mark::kReaderFlags);
   }
-  window.isShared ? addReader<true>(window, cell, first, relation, mine)
-                  : addReader<false>(window, cell, first, relation, mine);
+  window.isShared ? addReader<true>(cell, first, relation, mine)
+                  : addReader<false>(cell, first, relation, mine);
   return window.isShared ? isDefined<true>(written) : isDefined<false>(written);
 }
 
-void Accessor::writeWord(const Window& window, Cell& cell, Mark mine, uintptr_t address, uint64_t bytes,
-                         std::optional<uint64_t> firstBytes) {
-  const Mark written = loadMark(cell.write);
+void Accessor::writeWord(const Window& window, Cell cell, Mark mine, const Stored* stored) {
+  const Mark written = loadMark(cell.write());
   if ((written & mine & mark::kBytes) && relationTo(window, written) != kOrdered) {
-    if (firstBytes && isRedundant(window, cell, written, mine, address, bytes, *firstBytes)) return;
+    if (stored && isRedundant(window, cell, written, mine, *stored)) return;
     check(window, cell, written, mine);
   }
-  if (loadMark(cell.read) != 0) checkReaders(window, cell, mine);
-  if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read, 0);
-  storeMark(cell.write, mine);
+  if (loadMark(cell.read()) != 0) checkReaders(window, cell, mine);
+  if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read(), 0);
+  storeMark(cell.write(), mine);
 }
 
 // Atomics count as readers, so that the plain write before them is still there for the next to check.
-bool Accessor::atomicWord(const Window& window, Cell& cell, Mark mine) {
-  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
+bool Accessor::atomicWord(const Window& window, Cell cell, Mark mine) {
+  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
   const bool wasDefined = window.isShared ? isDefined<true>(written) : isDefined<false>(written);
   if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
   if (mine & mark::kWrites) {
     checkReaders(window, cell, mine);
-    if (!wasDefined) storeMark(cell.write, mine & ~mark::kBytes);
+    if (!wasDefined) storeMark(cell.write(), mine & ~mark::kBytes);
   }
   const Relation relation = relationTo(window, first);
   if (relation >= kSameOperation && ((first | mine) & mark::kWrites) && (first & mark::kAtomic)) {
-    const uint32_t flags = siteNumbered(mark::siteOf(first)).flags | siteNumbered(mark::siteOf(mine)).flags;
     const Mark asPlain = first & ~mark::kAtomic;
-    if ((flags & abi::kBlockWide) && conflicts(asPlain, mine)) {
+    if ((isBlockWide(first) || isBlockWide(mine)) && conflicts(asPlain, mine)) {
       reportRace("race", first, mine, *window.region, firstByteOfBoth(window, cell, first, mine));
     }
   }
   if (window.isShared) {
-    addReader<true>(window, cell, first, relation, mine);
+    addReader<true>(cell, first, relation, mine);
   } else if (relation != kOrdered || (mine & mark::kWrites) || !(first & mark::kWrites)) {
-    addReader<false>(window, cell, first, relation, mine);  // A poll must not hide the atomic write that it saw.
+    addReader<false>(cell, first, relation, mine);  // A poll must not hide the atomic write that it saw.
   }
   return wasDefined;
 }
 
 Accessor::Relation Accessor::relationTo(const Window& window, Mark earlier) {
-  if (window.isShared) return knownRelation<true>(earlier);
-  const Relation relation = knownRelation<false>(earlier);
+  if (window.isShared) return knownRelation<true>(earlier, stamp_);
+  const Relation relation = knownRelation<false>(earlier, stamp_);
   return relation == kOtherOperation ? relationToOperation(&operationOf(earlier)) : relation;
 }
 
@@ -193,9 +199,9 @@ Accessor::Relation Accessor::relationToOperation(const Operation* other) {
   return isBefore ? kOrdered : kOtherOperation;
 }
 
-void Accessor::checkReaders(const Window& window, Cell& cell, Mark mine) {
-  const Mark first = loadMark(cell.read);
-  const Mark second = first & mark::kHasSecond ? loadMark(window.secondReader(cell)) : 0;
+void Accessor::checkReaders(const Window& window, Cell cell, Mark mine) {
+  const Mark first = loadMark(cell.read());
+  const Mark second = first & mark::kHasSecond ? loadMark(cell.secondRead()) : 0;
   for (const Mark reader : {first, second}) {
     if (!((reader | mine) & mark::kWrites) || (reader & mine & mark::kAtomic)) continue;
     if (relationTo(window, reader) != kOrdered) check(window, cell, reader & ~mark::kRedundant, mine);
@@ -203,12 +209,9 @@ void Accessor::checkReaders(const Window& window, Cell& cell, Mark mine) {
 }
 
 // Threads of one kernel that all store the same value race only on paper.
-bool Accessor::isRedundant(const Window& window, Cell& cell, Mark written, Mark mine, uintptr_t address, uint64_t bytes,
-                           uint64_t firstBytes) {
+bool Accessor::isRedundant(const Window& window, Cell cell, Mark written, Mark mine, const Stored& stored) {
   if (&operationOf(written) != operation_ || !conflicts(written, mine)) return false;
-  const auto isStored = [&] {
-    return std::memcmp(reinterpret_cast<void*>(address), &firstBytes, std::min(bytes, sizeof firstBytes)) == 0;
-  };
+  const auto isStored = [&] { return std::memcmp(stored.replaced, &stored.firstBytes, stored.count) == 0; };
   // Another core may have made its mark, but not yet its store.
   const bool isElsewhere = chunkOf(mark::tickOf(written)).owner != owner_;
   for (int naps = 0; !isStored(); naps++) {
@@ -216,7 +219,7 @@ bool Accessor::isRedundant(const Window& window, Cell& cell, Mark written, Mark 
     usleep(1000);
   }
   reportRace("sameValue", written, mine, *window.region, firstByteOfBoth(window, cell, written, mine));
-  storeMark(cell.write, mine | mark::kRedundant);
+  storeMark(cell.write(), mine | mark::kRedundant);
   return true;
 }
 
@@ -234,7 +237,7 @@ bool Accessor::conflicts(Mark earlier, Mark mine) {
   return relationToOperation(&other) != kOrdered && !signalsHost(earlier, mine);
 }
 
-void Accessor::check(const Window& window, Cell& cell, Mark earlier, Mark mine) {
+void Accessor::check(const Window& window, Cell cell, Mark earlier, Mark mine) {
   if ((earlier & mark::kRedundant) && !(mine & mark::kWrites) && &operationOf(earlier) == operation_) return;
   if (!conflicts(earlier, mine)) return;
   reportRace("race", earlier, mine, *window.region, firstByteOfBoth(window, cell, earlier, mine));

@@ -4,7 +4,6 @@
 // That is enough: a write races with one of two threads at least, since it can follow only its own.
 #pragma once
 #include <array>
-#include <optional>
 
 #include "regions.h"
 
@@ -17,23 +16,30 @@ struct alignas(64) Window {
   uint64_t bytes = 0;
   Region* region = nullptr;  // Null if there is nothing to record.
   uintptr_t cells = 0;       // Where the cell of address zero would be.
-  uintptr_t seconds = 0;     // Likewise for second readers.
-  Mark tag = 0;              // The site and the kind of access.
+  uint64_t plane = 0;
+  Mark tag = 0;  // The site and the kind of access.
   bool isShared = false, mayBeUndefined = false;
+  // When the writes and the reads that it last met were made, by operations that come before this one.
+  mutable Period pastWrites{}, pastReads{};
 
   bool admits(const void* wanted, uintptr_t address, uint64_t count) const {
     return key == wanted && address - begin < bytes && address - begin + count <= bytes;
   }
-  Cell& cellAt(uintptr_t address) const {
-    return *reinterpret_cast<Cell*>(cells + address / kWordBytes * sizeof(Cell));
+  Cell cellAt(uintptr_t address) const {
+    return {reinterpret_cast<Mark*>(cells + address / kWordBytes * sizeof(Mark)), plane};
   }
-  Mark& secondReader(const Cell& cell) const {
-    return *reinterpret_cast<Mark*>(seconds +
-                                    (reinterpret_cast<uintptr_t>(&cell) - cells) / sizeof(Cell) * sizeof(Mark));
-  }
+  uintptr_t addressOf(Cell cell) const { return (uintptr_t(cell.at) - cells) / sizeof(Mark) * kWordBytes; }
+};
+
+// The first bytes that a write stores, and where to find what it replaces.
+struct Stored {
+  uint64_t firstBytes, count;
+  const void* replaced;
 };
 
 Window windowOn(Region& region, const void* key, Mark tag);
+
+enum class Use { kRead, kWrite, kAtomic };
 
 class Accessor {
  public:
@@ -49,14 +55,16 @@ class Accessor {
 
   // These take a window that has a region. A read gives false if none of the bytes has been written.
   bool read(const Window& window, uintptr_t address, uint64_t bytes);
-  void write(const Window& window, uintptr_t address, uint64_t bytes, std::optional<uint64_t> firstBytes = {});
+  void write(const Window& window, uintptr_t address, uint64_t bytes, const Stored* stored = nullptr);
   bool atomic(const Window& window, uintptr_t address, uint64_t bytes);
 
-  // The common case of those, for a whole word. If there is more to it, they do nothing and give false.
-  template <bool kShared>
-  bool tryToRead(const Window& window, Cell& cell);
-  template <bool kShared>
-  bool tryToWrite(const Window& window, Cell& cell);
+  // The common case of those, within one word. If there is more to it, it does nothing and gives false.
+  template <bool kShared, Use kUse>
+  [[gnu::always_inline]] bool tryWord(const Window& window, uintptr_t address, Mark mine) {
+    const Cell cell = window.cellAt(address);
+    if (kUse == Use::kRead) return tryToRead<kShared>(window, cell, mine);
+    return kUse == Use::kWrite ? tryToWrite<kShared>(cell, mine) : tryAtomic<kShared>(cell, mine);
+  }
 
   void reportAccess(std::string_view kind, Mark tag, const Region* region, uintptr_t address, uint64_t bytes) const;
 
@@ -71,61 +79,71 @@ class Accessor {
   Operation* operation_ = nullptr;
   const uint32_t owner_;
   Mark stamp_ = 0;  // The tick and the thread.
-  Tick blockStart_ = 0, lastBarrier_ = 0;
+  Tick blockStart_ = 0, lastBarrier_ = 0, latestMeeting_ = 0;
+  Tick chunkStart_ = 0, tickLimit_ = 0;  // The block's latest ticks, which no other has had any of.
   uint32_t waveSize_ = 32;
   Tick* lastMeeting_ = nullptr;  // By thread: its latest warp operation.
 
  private:
+  friend class WordRuns;
+
   static size_t slotFor(const Operation* operation) { return uintptr_t(operation) * 0x9e3779b97f4a7c15 >> 59; }
+
+  template <bool kShared>
+  bool tryToRead(const Window& window, Cell cell, Mark mine);
+  template <bool kShared>
+  bool tryToWrite(Cell cell, Mark mine);
+  template <bool kShared>
+  bool tryAtomic(Cell cell, Mark mine);
 
   // Gives kOtherOperation for an operation that may yet turn out to be ordered.
   template <bool kShared>
-  Relation knownRelation(Mark earlier) const;
+  Relation knownRelation(Mark earlier, Mark mine) const;
   Relation relationTo(const Window& window, Mark earlier);
-  Relation relationInBlock(Mark earlier) const;
+  Relation relationInBlock(Mark earlier, Mark mine) const;
   Relation relationToOperation(const Operation* other);
   template <bool kShared>
   bool isDefined(Mark written) const;
   template <bool kShared>
-  void addReader(const Window& window, Cell& cell, Mark first, Relation relation, Mark mine);
+  void addReader(Cell cell, Mark first, Relation relation, Mark mine);
 
-  bool readWord(const Window& window, Cell& cell, Mark mine);
-  void writeWord(const Window& window, Cell& cell, Mark mine, uintptr_t address, uint64_t bytes,
-                 std::optional<uint64_t> firstBytes);
-  bool atomicWord(const Window& window, Cell& cell, Mark mine);
-  void checkReaders(const Window& window, Cell& cell, Mark mine);
-  bool isRedundant(const Window& window, Cell& cell, Mark written, Mark mine, uintptr_t address, uint64_t bytes,
-                   uint64_t firstBytes);
+  bool readWord(const Window& window, Cell cell, Mark mine);
+  void writeWord(const Window& window, Cell cell, Mark mine, const Stored* stored);
+  bool atomicWord(const Window& window, Cell cell, Mark mine);
+  void checkReaders(const Window& window, Cell cell, Mark mine);
+  bool isRedundant(const Window& window, Cell cell, Mark written, Mark mine, const Stored& stored);
   bool conflicts(Mark earlier, Mark mine);
-  void check(const Window& window, Cell& cell, Mark earlier, Mark mine);
+  void check(const Window& window, Cell cell, Mark earlier, Mark mine);
   bool signalsHost(Mark earlier, Mark mine);
 
   // The operations that were last found to be before this one, and not to be.
   std::array<const Operation*, 32> before_{}, notBefore_{};
+  Period ownSeries_;
 };
 
 void reportRace(std::string_view kind, Mark earlier, Mark later, const Region& region, uintptr_t address);
 
 // What follows runs for every access, so it calls nothing and leaves all that is rare to the .cpp file.
 
-[[gnu::always_inline]] inline Accessor::Relation Accessor::relationInBlock(Mark earlier) const {
+[[gnu::always_inline]] inline Accessor::Relation Accessor::relationInBlock(Mark earlier, Mark mine) const {
   const Tick tick = mark::tickOf(earlier);
   if (tick < lastBarrier_) return kOrdered;
-  const uint32_t other = mark::threadOf(earlier), self = mark::threadOf(stamp_);
+  const uint32_t other = mark::threadOf(earlier), self = mark::threadOf(mine);
   if (other == self) return kOrdered;
   if ((other ^ self) >= waveSize_) return kSameBlock;
   return tick < lastMeeting_[self] && tick < lastMeeting_[other] ? kOrdered : kSameWarp;
 }
 
 template <bool kShared>
-[[gnu::always_inline]] inline Accessor::Relation Accessor::knownRelation(Mark earlier) const {
-  if (kShared) return relationInBlock(earlier);  // What earlier blocks left is older than the last barrier.
+[[gnu::always_inline]] inline Accessor::Relation Accessor::knownRelation(Mark earlier, Mark mine) const {
+  if (kShared) return relationInBlock(earlier, mine);  // What earlier blocks left is older than the last barrier.
   if (earlier == 0) return kOrdered;
   const TickChunk& chunk = chunkOf(mark::tickOf(earlier));
   if (chunk.operation != operation_) {
     return before_[slotFor(chunk.operation)] == chunk.operation ? kOrdered : kOtherOperation;
   }
-  return mark::tickOf(earlier) >= blockStart_ && chunk.owner == owner_ ? relationInBlock(earlier) : kSameOperation;
+  const bool isInBlock = mark::tickOf(earlier) >= blockStart_ && chunk.owner == owner_;
+  return isInBlock ? relationInBlock(earlier, mine) : kSameOperation;
 }
 
 template <bool kShared>
@@ -135,34 +153,57 @@ template <bool kShared>
 
 // Of many readers, keeps two that are as far apart as can be. After that, the word is only read.
 template <bool kShared>
-[[gnu::always_inline]] inline void Accessor::addReader(const Window& window, Cell& cell, Mark first, Relation relation,
-                                                       Mark mine) {
-  if (relation == kOrdered) return storeMark(cell.read, mine | (first & mark::kHasSecond));
+[[gnu::always_inline]] inline void Accessor::addReader(Cell cell, Mark first, Relation relation, Mark mine) {
+  if (relation == kOrdered) {
+    // An old second reader is behind a barrier too if it is in shared memory, and else may be any operation's.
+    const bool isRecent = mark::tickOf(first) >= lastBarrier_ && (kShared || mark::tickOf(first) < tickLimit_);
+    return storeMark(cell.read(), mine | (first & (isRecent ? mark::kReaderFlags : kShared ? 0 : mark::kHasSecond)));
+  }
   if (relation != kOtherOperation && (first & mark::kSecondIsFar)) return;
-  storeMark(window.secondReader(cell), mine);
+  storeMark(cell.secondRead(), mine);
   const bool isFar = relation >= (kShared ? kSameBlock : kSameOperation);
-  storeMark(cell.read, first | mark::kHasSecond | (isFar ? mark::kSecondIsFar : 0));
+  storeMark(cell.read(), first | mark::kHasSecond | (isFar ? mark::kSecondIsFar : 0));
 }
 
 template <bool kShared>
-[[gnu::always_inline]] inline bool Accessor::tryToRead(const Window& window, Cell& cell) {
-  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
-  if (knownRelation<kShared>(written) != kOrdered || (first & mark::kWrites)) return false;
+[[gnu::always_inline]] inline bool Accessor::tryToRead(const Window& window, Cell cell, Mark mine) {
+  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
+  if (knownRelation<kShared>(written, mine) != kOrdered) return false;
+  if ((first & mark::kWrites) && !(kShared && mark::tickOf(first) < lastBarrier_)) return false;
   if (!isDefined<kShared>(written) && window.mayBeUndefined) return false;
-  const Relation relation = knownRelation<kShared>(first);
+  const Relation relation = knownRelation<kShared>(first, mine);
   if (relation == kOtherOperation) return false;
-  addReader<kShared>(window, cell, first, relation, stamp_ | window.tag | mark::kBytes);
+  addReader<kShared>(cell, first, relation, mine);
   return true;
 }
 
 template <bool kShared>
-[[gnu::always_inline]] inline bool Accessor::tryToWrite(const Window& window, Cell& cell) {
-  const Mark written = loadMark(cell.write), first = loadMark(cell.read);
-  if (knownRelation<kShared>(written) != kOrdered || knownRelation<kShared>(first) != kOrdered) return false;
-  if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(window.secondReader(cell))) != kOrdered)
-    return false;
-  storeMark(cell.read, 0);
-  storeMark(cell.write, stamp_ | window.tag | mark::kBytes);
+[[gnu::always_inline]] inline bool Accessor::tryToWrite(Cell cell, Mark mine) {
+  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
+  if ((written & mine & mark::kBytes) && knownRelation<kShared>(written, mine) != kOrdered) return false;
+  if (first != 0) {
+    if (knownRelation<kShared>(first, mine) != kOrdered) return false;
+    if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(cell.secondRead()), mine) != kOrdered)
+      return false;
+    if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read(), 0);
+  }
+  storeMark(cell.write(), mine);
+  return true;
+}
+
+// For an update whose scope is the device, or whose memory is the block's.
+template <bool kShared>
+[[gnu::always_inline]] inline bool Accessor::tryAtomic(Cell cell, Mark mine) {
+  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
+  if (!isDefined<kShared>(written) || knownRelation<kShared>(written, mine) != kOrdered) return false;
+  const Relation relation = knownRelation<kShared>(first, mine);
+  const auto isHarmless = [&](Mark reader) {
+    if (!(reader & mark::kAtomic)) return knownRelation<kShared>(reader, mine) == kOrdered;
+    return kShared || !isBlockWide(reader);
+  };
+  if (relation == kOtherOperation || !isHarmless(first)) return false;
+  if ((first & mark::kHasSecond) && !isHarmless(loadMark(cell.secondRead()))) return false;
+  addReader<kShared>(cell, first, relation, mine);
   return true;
 }
 

@@ -6,13 +6,6 @@
 #include "findings.h"
 
 namespace rosehip::check {
-namespace {
-
-Mark asThread(Mark mark, uint32_t thread) {
-  return mark ^ Mark { mark::threadOf(mark) ^ thread } << mark::kThreadShift;
-}
-
-}  // namespace
 
 void BlockWatcher::attach(Operation& operation, const cpu::abi::Context& context, uint32_t waveSize) {
   const auto sharedBase = reinterpret_cast<uintptr_t>(context.shared);
@@ -43,10 +36,12 @@ void BlockWatcher::beginBlock(uint64_t block) {
     }
   }
   block_ = block;
-  tick_ = blockStart_ = lastBarrier_ = start != 0 ? start : takeTicks(*operation_, owner_, block);
+  tick_ = chunkStart_ = blockStart_ = lastBarrier_ = start != 0 ? start : takeTicks(*operation_, owner_, block);
   tickLimit_ = tick_ + chunkOf(tick_).ticksPerBlock;
 
-  waiting_ = 0;
+  threadsEnded_ = 0;
+  barriers_ = Barriers(threadCount_);
+  lanesMet_ = 0;
   if (std::exchange(hasOrders_, false)) orders_ = {};
   hasFencedSinceBarrier_ = false;
   fencedByBlock_ = acquiredByBlock_ = acquiredByAny_ = 0;
@@ -54,87 +49,82 @@ void BlockWatcher::beginBlock(uint64_t block) {
 
 Tick BlockWatcher::nextTick() {
   if (++tick_ == tickLimit_) {
-    tick_ = takeTicks(*operation_, owner_, block_);
+    tick_ = chunkStart_ = takeTicks(*operation_, owner_, block_);
     tickLimit_ = tick_ + TickChunk::kTicks;
   }
   switchTo(thread());
   return tick_;
 }
 
-Mark BlockWatcher::tagOf(abi::Site& site) {
-  return Mark{numberOf(site)} << mark::kSiteShift | (site.flags & abi::kWrites ? mark::kWrites : 0) |
-         (site.flags & abi::kAtomic ? mark::kAtomic : 0);
-}
-
-void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t address, uint64_t bytes) {
-  constexpr uintptr_t kBelowShared = 16 << 10;
+void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t variable, uintptr_t address, uint64_t bytes) {
   const auto& launch = *(reinterpret_cast<const Launch*>(arguments_) - 1);
-  const bool isArgument = address - uintptr_t(arguments_) < launch.argumentBytes;
+  const auto isNearShared = [&](uintptr_t at) { return at - shared_->begin + kSharedMargin < cpu::abi::kSharedAreaBytes; };
   window = {};
-  if (site.flags == 0 || isArgument || cpu::Executor::running()->isPrivate(reinterpret_cast<void*>(address))) return;
+  if (variable && (bytes > site.variableBytes || address - variable > site.variableBytes - bytes)) {
+    return reportOutside(site, address - variable, bytes,
+                         isNearShared(variable) ? abi::Space::kShared : abi::Space::kGlobal);
+  }
+  const bool isArgument = address - uintptr_t(arguments_) < launch.argumentBytes;
+  if (isArgument || cpu::Executor::running()->isPrivate(reinterpret_cast<void*>(address))) return;
 
   if (shared_->holds(address, bytes)) {
     window = windowOn(*shared_, &site, tagOf(site));
-  } else if (address - shared_->begin + kBelowShared < cpu::abi::kSharedAreaBytes + kBelowShared) {
+    if (!variable) return;
+    window.bytes = std::min(site.variableBytes, window.begin + window.bytes - variable);
+    window.begin = variable;
+  } else if (isNearShared(variable ? variable : address)) {
     reportAccess("outOfBounds", tagOf(site), shared_.get(), address, bytes);
   } else {
     window = open(&site, tagOf(site), address, bytes);
   }
 }
 
-uint64_t BlockWatcher::enterBarrier() {
-  abi::Site* site = std::exchange(nextArrival, {}).site;
-  if (waiting_++ == 0) {
-    barrierSite_ = site;
-    firstWaiter_ = stamp_;
-  } else if (site != barrierSite_ && site && barrierSite_) {
-    const Mark first = firstWaiter_ | tagOf(*barrierSite_), mine = stamp_ | tagOf(*site);
-    report({"twoBarriers", placeOf(first), placeOf(mine)},
-           [&] { return Json::object().set("access", describeAccess(mine)).set("earlier", describeAccess(first)); });
-  }
-  return barriersPassed_;
+void BlockWatcher::reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, abi::Space space) const {
+  static constexpr const char* kKinds[] = {"variable", "shared", "private"};
+  const Mark access = stamp_ | tagOf(site);
+  report({"outOfBounds", placeOf(access)}, [&] {
+    const Json region = Json::object().set("kind", kKinds[int(space)]).set("bytes", site.variableBytes);
+    Json json = Json::object().set("access", describeAccess(access)).set("bytes", bytes);
+    return json.set("region", region).set("offset", offset);
+  });
 }
 
-void BlockWatcher::leaveBarrier(uint64_t entered) {
-  if (entered != barriersPassed_) return;  // The first thread to leave has done this.
-  if (waiting_ != threadCount_ && barrierSite_) {
-    const Mark waiter = firstWaiter_ | tagOf(*barrierSite_);
-    report({"partialBarrier", placeOf(waiter)}, [&] {
-      Json json = Json::object().set("access", describeAccess(waiter));
-      json.set("absent", describeAccess(asThread(waiter, lastToEnd_)));
-      return json.set("arrived", waiting_).set("expected", threadCount_);
-    });
-  }
-  barriersPassed_++;
-  waiting_ = 0;
+void BlockWatcher::beginPhase(abi::Site& site, uint64_t lanes, uint32_t firstThread) {
   lastBarrier_ = nextTick();
+  barriers_.beginNext(site, stamp_, lanes, firstThread);
   acquiredByBlock_ = acquiredByAny_;
   if (std::exchange(hasFencedSinceBarrier_, false)) fencedByBlock_ = lastBarrier_;
 }
 
-void BlockWatcher::leaveMeeting(Arrival arrival, uint64_t presentLanes) {
+void BlockWatcher::checkMask(NamedLanes named, uint64_t presentLanes) {
   const uint32_t lane = thread() % waveSize_, firstThread = thread() - lane;
-  if (arrival.site) {
-    const uint64_t existing = ~uint64_t{0} >> (64 - std::min(waveSize_, threadCount_ - firstThread));
-    const uint64_t absent = arrival.lanes & existing & ~presentLanes;
-    if (absent != 0 || !(arrival.lanes >> lane & 1)) {
-      const Mark mine = stamp_ | tagOf(*arrival.site);
-      report({"wrongMask", placeOf(mine)}, [&] {
-        Json json = Json::object().set("access", describeAccess(mine)).set("lane", lane);
-        json.set("named", std::to_string(arrival.lanes & existing).c_str());
-        return json.set("present", std::to_string(presentLanes).c_str());
-      });
-    }
-  }
+  const uint64_t existing = ~uint64_t{0} >> (64 - std::min(waveSize_, threadCount_ - firstThread));
+  if ((named.lanes & existing & ~presentLanes) == 0 && (named.lanes >> lane & 1)) return;
+  const Mark mine = stamp_ | tagOf(*named.site);
+  report({"wrongMask", placeOf(mine)}, [&] {
+    Json json = Json::object().set("access", describeAccess(mine)).set("lane", lane);
+    json.set("named", std::to_string(named.lanes & existing).c_str());
+    return json.set("present", std::to_string(presentLanes).c_str());
+  });
+}
 
-  if (lane != uint32_t(std::countr_zero(presentLanes))) return;  // The lowest lane goes on first.
-  const Tick tick = nextTick();
+void BlockWatcher::leaveMeeting(NamedLanes named, uint64_t presentLanes) {
+  if (named.site) checkMask(named, presentLanes);
+  const uint32_t lane = thread() % waveSize_;
+  if (lane == uint32_t(std::countr_zero(presentLanes))) meet(presentLanes, thread() - lane);  // It goes on first.
+}
+
+void BlockWatcher::meet(uint64_t lanes, uint32_t firstThread) {
+  const Tick tick = latestMeeting_ = nextTick();
+  lastToMeet_ = firstThread;
+  lanesMet_ = lanes;
+  if ((lanes & (lanes + 1)) == 0 && !hasOrders_) return void(std::fill_n(&meetings_[firstThread], std::bit_width(lanes), tick));
   uint64_t acquired = 0;
-  for (uint64_t left = presentLanes; left != 0; left &= left - 1) {
+  for (uint64_t left = lanes; left != 0; left &= left - 1) {
     meetings_[firstThread + std::countr_zero(left)] = tick;
     if (hasOrders_) acquired = std::max(acquired, orders_[firstThread + std::countr_zero(left)].acquired);
   }
-  for (uint64_t left = presentLanes; left != 0 && acquired != 0; left &= left - 1) {
+  for (uint64_t left = lanes; left != 0 && acquired != 0; left &= left - 1) {
     orders_[firstThread + std::countr_zero(left)].acquired = acquired;
   }
 }

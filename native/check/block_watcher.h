@@ -1,6 +1,7 @@
 // Follows the blocks that one executor runs: which thread is running, and what orders their accesses.
 #pragma once
 #include "accessor.h"
+#include "barriers.h"
 #include "cpu/kernel_abi.h"
 #include "publications.h"
 
@@ -11,6 +12,9 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
  public:
   explicit BlockWatcher(const cpu::abi::Services& services) : Services(services) { lastMeeting_ = meetings_.data(); }
 
+  // A block's shared memory lies this far into its executor's area, so that a stray access meets no guard page.
+  static constexpr size_t kSharedMargin = 256 << 10;
+
   static BlockWatcher& running() {
     const cpu::abi::Context* context;
     asm("mov %%gs:0, %0" : "=r"(context));
@@ -19,34 +23,47 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
 
   void attach(Operation& operation, const cpu::abi::Context& context, uint32_t waveSize);
   void beginBlock(uint64_t block);
+  void endBlock() { barriers_.endBlock(); }
   uint32_t thread() const { return mark::threadOf(stamp_); }
-  void switchTo(uint32_t thread) { stamp_ = tick_ << mark::kTickShift | Mark{thread} << mark::kThreadShift; }
-  void endThread() { lastToEnd_ = thread(); }
+  Mark now() const { return mark::at(tick_); }
+  void switchTo(uint32_t thread) { stamp_ = now() | mark::by(thread); }
+  // In scalar mode. Gives true after the block's last.
+  bool endThread() { return ++threadsEnded_ == threadCount_; }
 
   Window& lastWindowOf(const abi::Site& site) {
     return windows_[reinterpret_cast<uintptr_t>(&site) / 16 % windows_.size()];
   }
   // The window for an access, or null if there is nothing to record.
-  [[gnu::always_inline]] const Window* windowFor(abi::Site& site, uintptr_t address, uint64_t bytes) {
+  [[gnu::always_inline]] const Window* windowFor(abi::Site& site, const void* variable, uintptr_t address,
+                                                 uint64_t bytes) {
     Window& window = lastWindowOf(site);
     if (!window.admits(&site, address, bytes)) [[unlikely]]
-      reopen(window, site, address, bytes);
+      reopen(window, site, uintptr_t(variable), address, bytes);
     return window.region ? &window : nullptr;
   }
-  static Mark tagOf(abi::Site& site);
+  void reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, abi::Space space) const;
 
-  // What the next barrier or warp operation is. The thread does not switch before it gets there.
-  struct Arrival {
+  void leaveBarrier(abi::Site& site, uint64_t lanes, uint32_t firstThread) {
+    if (barriers_.isNext(firstThread)) beginPhase(site, lanes, firstThread);
+    barriers_.leave(site, lanes, firstThread);
+  }
+
+  // In scalar mode, the mask of the next warp operation. The thread does not switch before it gets there.
+  struct NamedLanes {
     abi::Site* site;
     uint64_t lanes;
   };
-  Arrival nextArrival{};
+  NamedLanes nextMask{};
+  void checkMask(NamedLanes named, uint64_t presentLanes);
+  void leaveMeeting(NamedLanes named, uint64_t presentLanes);
+  // In vector mode. A meeting of lanes that have only just met orders nothing more.
+  void meetAgain(uint64_t lanes, uint32_t firstThread) {
+    if (firstThread != lastToMeet_ || (lanes & ~lanesMet_) != 0) meet(lanes, firstThread);
+  }
+  void noteAccess() { lanesMet_ = 0; }
 
-  // Gives what `leaveBarrier` needs.
-  uint64_t enterBarrier();
-  void leaveBarrier(uint64_t entered);
-  void leaveMeeting(Arrival arrival, uint64_t presentLanes);
-
+  // Whether an atomic update could publish anything.
+  bool hasOrders() const { return hasOrders_; }
   void fence(bool isDeviceWide);
   void releaseTo(const void* address);
   void acquireFrom(const void* address);
@@ -57,7 +74,9 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
     uint64_t acquired, published;  // Times.
   };
 
-  void reopen(Window& window, abi::Site& site, uintptr_t address, uint64_t bytes);
+  void reopen(Window& window, abi::Site& site, uintptr_t variable, uintptr_t address, uint64_t bytes);
+  void beginPhase(abi::Site& site, uint64_t lanes, uint32_t firstThread);
+  void meet(uint64_t lanes, uint32_t firstThread);
   Tick nextTick();
   bool isPublished(Mark earlier, Relation relation) override;
   uint64_t acquiredTime() const { return std::max(acquiredByBlock_, orders_[thread()].acquired); }
@@ -68,13 +87,13 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
   uint32_t threadCount_ = 0;
 
   uint64_t block_ = 0;
-  Tick tick_ = 0, tickLimit_ = 0;
+  Tick tick_ = 0;
 
-  uint64_t barriersPassed_ = 0;
-  uint32_t waiting_ = 0, lastToEnd_ = 0;
-  Mark firstWaiter_ = 0;
-  abi::Site* barrierSite_ = nullptr;
+  uint32_t threadsEnded_ = 0;
+  Barriers barriers_;
 
+  uint32_t lastToMeet_ = 0;
+  uint64_t lanesMet_ = 0;
   std::array<Tick, kMostThreads> meetings_{};
   std::array<ThreadOrder, kMostThreads> orders_{};
   bool hasOrders_ = false, hasFencedSinceBarrier_ = false;

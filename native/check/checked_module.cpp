@@ -5,6 +5,7 @@
 #include "block_watcher.h"
 #include "cpu/kernel/services.h"
 #include "kernel_hooks.h"
+#include "warp_hooks.h"
 
 namespace rosehip::check {
 namespace {
@@ -25,36 +26,63 @@ BlockWatcher& watcherFor(const cpu::abi::Context* context) {
   return watchers.try_emplace(context, watchedServices()).first->second;
 }
 
-void watchThread(cpu::abi::Context* context) {
-  const auto& launch = *(reinterpret_cast<const Launch*>(context->arguments) - 1);
-  const auto& kernel = *static_cast<const CheckedKernel*>(launch.kernel);
-  if (context->services == &cpu::kServices) {  // The executor has just started a chunk of blocks.
+const Launch& launchOf(const cpu::abi::Context& context) {
+  return *(reinterpret_cast<const Launch*>(context.arguments) - 1);
+}
+
+const CheckedKernel& kernelOf(const cpu::abi::Context& context) {
+  return *static_cast<const CheckedKernel*>(launchOf(context).kernel);
+}
+
+BlockWatcher& watch(cpu::abi::Context& context) {
+  if (context.services == &cpu::kServices) {  // The executor has just started a chunk of blocks.
+    const Launch& launch = launchOf(context);
     Operation* operation;
     std::memcpy(&operation, reinterpret_cast<const std::byte*>(&launch) + launch.bytes - sizeof(void*), sizeof(void*));
-    BlockWatcher& watcher = watcherFor(context);
-    watcher.attach(*operation, *context, kernel.code.waveSize);
-    context->services = &watcher;
+    BlockWatcher& watcher = watcherFor(&context);
+    context.shared += BlockWatcher::kSharedMargin;
+    watcher.attach(*operation, context, kernelOf(context).code.waveSize);
+    context.services = &watcher;
   }
+  return *static_cast<BlockWatcher*>(const_cast<cpu::abi::Services*>(context.services));
+}
+
+void watchThread(cpu::abi::Context* context) {
   const auto linear = [](const uint32_t (&id)[3], const uint32_t (&shape)[3]) {
     return (uint64_t{id[2]} * shape[1] + id[1]) * shape[0] + id[0];
   };
-  BlockWatcher& watcher = *static_cast<BlockWatcher*>(const_cast<cpu::abi::Services*>(context->services));
+  BlockWatcher& watcher = watch(*context);
   const uint32_t thread = linear(context->threadId, context->blockDim);
   if (thread == 0) watcher.beginBlock(linear(context->blockId, context->gridDim));
   watcher.switchTo(thread);
-  kernel.runThread(context);
-  watcher.endThread();
+  kernelOf(*context).runThread(context);
+  if (watcher.endThread()) watcher.endBlock();
+}
+
+// Given several blocks, vector code might run them in turns.
+bool watchBlocks(cpu::abi::Context* context, uint64_t first, uint64_t count) {
+  const CheckedKernel& kernel = kernelOf(*context);
+  BlockWatcher& watcher = watch(*context);
+  bool suits = true;
+  context->shared -= kernel.vectorSharedOffset;
+  for (uint64_t block = first; suits && block < first + count; block++) {
+    watcher.beginBlock(block);
+    suits = kernel.runBlocks(context, block, 1);
+    watcher.endBlock();
+  }
+  context->shared += kernel.vectorSharedOffset;
+  return suits;
 }
 
 }  // namespace
 
 CheckedModule::CheckedModule(Engine& engine, int device, std::span<const std::byte> image)
     : inner(engine.loadModule(device, image)), engine_(engine) {
-  abi::Module* descriptor = findDescriptor(engine, inner);
-  if (!descriptor) return;
-  isInstrumented_ = true;
-  descriptor->hooks = kHooks;
-  for (const abi::Variable& variable : std::span(descriptor->variables, descriptor->variableCount)) {
+  descriptor_ = findDescriptor(engine, inner);
+  if (!descriptor_) return;
+  setThreadHooks(descriptor_->hooks);
+  setWarpHooks(descriptor_->hooks);
+  for (const abi::Variable& variable : std::span(descriptor_->variables, descriptor_->variableCount)) {
     const auto kind = variable.isReadOnly ? Region::Kind::kConstant : Region::Kind::kVariable;
     auto region = std::make_unique<Region>(kind, device, uintptr_t(variable.address), variable.bytes);
     region->name = variable.name;
@@ -76,7 +104,10 @@ CheckedKernel& CheckedModule::kernel(const std::string& symbol) {
   kernel.code = plain.code;
   kernel.symbol = symbol;
   kernel.name = new std::string(plain.readableName());
-  if (isInstrumented_) kernel.runThread = std::exchange(kernel.code.runThread, watchThread);
+  if (!descriptor_) return kernel;
+  kernel.runThread = std::exchange(kernel.code.runThread, watchThread);
+  if (kernel.code.runBlocks) kernel.runBlocks = std::exchange(kernel.code.runBlocks, watchBlocks);
+  kernel.vectorSharedOffset = descriptor_->vectorSharedOffset;
   return kernel;
 }
 

@@ -1,5 +1,6 @@
 // A loaded module, with its hooks set and its variables entered as regions.
 #pragma once
+#include "check_abi.h"
 #include "cpu/kernel/module.h"
 #include "operation.h"
 
@@ -8,7 +9,9 @@ namespace rosehip::check {
 // A launch of it ends with the address of its Operation.
 struct CheckedKernel : cpu::Kernel {
   void (*runThread)(cpu::abi::Context*) = nullptr;  // Null if it was not built with --check.
-  const std::string* name = nullptr;                // It outlives the module.
+  bool (*runBlocks)(cpu::abi::Context*, uint64_t first, uint64_t count) = nullptr;
+  uint64_t vectorSharedOffset = 0;
+  const std::string* name = nullptr;  // It outlives the module.
 };
 
 class CheckedModule : public Module {
@@ -22,7 +25,7 @@ class CheckedModule : public Module {
 
  private:
   Engine& engine_;
-  bool isInstrumented_ = false;
+  abi::Module* descriptor_ = nullptr;  // Null if it was not built with --check.
   std::vector<uintptr_t> variables_;
   std::mutex mutex_;
   std::map<std::string, CheckedKernel> kernels_;

@@ -27,74 +27,52 @@ std::atomic<bool> areAllWritesSeen{true};
 
 // Calls visit(watcher, window, address) if the access is one to record.
 template <class Visit>
-[[gnu::always_inline]] inline void onAccess(const void* pointer, abi::Site& site, uint64_t bytes, Visit visit) {
+[[gnu::always_inline]] inline void onAccess(const void* pointer, abi::Site& site, const void* variable, uint64_t bytes,
+                                            Visit visit) {
   BlockWatcher& watcher = BlockWatcher::running();
   const auto address = reinterpret_cast<uintptr_t>(pointer);
-  const Window* window = watcher.windowFor(site, address, bytes);
+  const Window* window = watcher.windowFor(site, variable, address, bytes);
   if (!window) return;
   if (address & (site.alignment - 1)) [[unlikely]]
     reportMisaligned(*window, site, address);
   visit(watcher, *window, address);
 }
 
-[[gnu::noinline]] void readAny(const void* pointer, abi::Site* site, uint64_t bytes) {
-  onAccess(pointer, *site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    if (!watcher.read(window, address, bytes)) reportUndefined(window, *site, address, bytes);
-  });
-}
-
-[[gnu::noinline]] void writeAny(const void* pointer, abi::Site* site, uint64_t bytes, std::optional<uint64_t> value) {
-  onAccess(pointer, *site, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    watcher.write(window, address, bytes, value);
-  });
-}
-
-// Nearly every access is of one whole word, in the region where its site went last time.
-[[gnu::always_inline]] inline const Window* windowForWord(BlockWatcher& watcher, abi::Site& site, uintptr_t address) {
+// Nearly every access lies within one word, in the region where its site went last time.
+template <Use kUse>
+[[gnu::always_inline]] inline bool tryWord(abi::Site& site, const void* pointer) {
+  BlockWatcher& watcher = BlockWatcher::running();
   const Window& window = watcher.lastWindowOf(site);
-  const bool isOneWord =
-      site.bytes == kWordBytes && (address & (std::max<uint32_t>(site.alignment, kWordBytes) - 1)) == 0;
-  return isOneWord && window.admits(&site, address, kWordBytes) && window.region ? &window : nullptr;
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  const bool fits = site.bytes <= kWordBytes && address % kWordBytes + site.bytes <= kWordBytes;
+  if (!fits || (address & (site.alignment - 1)) || !window.admits(&site, address, site.bytes) || !window.region)
+    return false;
+  const Mark mine = watcher.stamp() | window.tag | mark::bytesAt(address, site.bytes);
+  return window.isShared ? watcher.tryWord<true, kUse>(window, address, mine)
+                         : watcher.tryWord<false, kUse>(window, address, mine);
 }
 
-void read(const void* pointer, abi::Site* site) {
+void read(const void* pointer, abi::Site* site, const void* variable) {
+  if (!tryWord<Use::kRead>(*site, pointer)) checkRead(pointer, *site, variable, site->bytes);
+}
+
+void write(const void* pointer, abi::Site* site, const void* variable, uint64_t firstBytes) {
+  if (!tryWord<Use::kWrite>(*site, pointer)) checkWrite(pointer, *site, variable, site->bytes, firstBytes, pointer);
+}
+
+void range(const void* pointer, abi::Site* site, const void* variable, uint64_t bytes) {
+  if (bytes == 0) return;
+  site->flags& abi::kWrites ? checkWrite(pointer, *site, variable, bytes, 0, pointer)
+                            : checkRead(pointer, *site, variable, bytes);
+}
+
+void outside(abi::Site* site, int64_t offset, abi::Space space) {
+  BlockWatcher::running().reportOutside(*site, offset, site->bytes, space);
+}
+
+void leaveBarrier(abi::Site* site) {
   BlockWatcher& watcher = BlockWatcher::running();
-  if (const Window* window = windowForWord(watcher, *site, uintptr_t(pointer))) [[likely]] {
-    Cell& cell = window->cellAt(uintptr_t(pointer));
-    if (window->isShared ? watcher.tryToRead<true>(*window, cell) : watcher.tryToRead<false>(*window, cell)) return;
-  }
-  readAny(pointer, site, site->bytes);
-}
-
-void write(const void* pointer, abi::Site* site, uint64_t value) {
-  BlockWatcher& watcher = BlockWatcher::running();
-  if (const Window* window = windowForWord(watcher, *site, uintptr_t(pointer))) [[likely]] {
-    Cell& cell = window->cellAt(uintptr_t(pointer));
-    if (window->isShared ? watcher.tryToWrite<true>(*window, cell) : watcher.tryToWrite<false>(*window, cell)) return;
-  }
-  writeAny(pointer, site, site->bytes, value);
-}
-
-void range(const void* pointer, abi::Site* site, uint64_t bytes) {
-  if (bytes != 0) site->flags& abi::kWrites ? writeAny(pointer, site, bytes, {}) : readAny(pointer, site, bytes);
-}
-
-void atomic(const void* pointer, abi::Site* site) {
-  onAccess(pointer, *site, site->bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    const bool isDefined = watcher.atomic(window, address, site->bytes);
-    if (!isDefined && (site->flags & abi::kReads)) reportUndefined(window, *site, address, site->bytes);
-    if (site->flags & abi::kWrites) watcher.releaseTo(pointer);
-  });
-}
-
-void outside(abi::Site* site, int64_t offset, uint64_t variableBytes, abi::Space space) {
-  static constexpr const char* kKinds[] = {"variable", "shared", "private"};
-  const Mark access = BlockWatcher::running().stamp() | BlockWatcher::tagOf(*site);
-  report({"outOfBounds", placeOf(access)}, [&] {
-    const Json region = Json::object().set("kind", kKinds[int(space)]).set("bytes", variableBytes);
-    Json json = Json::object().set("access", describeAccess(access)).set("bytes", site->bytes);
-    return json.set("region", region).set("offset", offset);
-  });
+  watcher.leaveBarrier(*site, 1, watcher.thread());
 }
 
 // Other threads run during `wait`.
@@ -108,19 +86,15 @@ auto comingBack(Wait wait) {
 }
 
 uint32_t barrier(uint32_t predicate) {
-  BlockWatcher& watcher = BlockWatcher::running();
-  const uint64_t entered = watcher.enterBarrier();
-  const uint32_t votes = comingBack([&] { return kServices.barrier(predicate); });
-  watcher.leaveBarrier(entered);
-  return votes;
+  return comingBack([&] { return kServices.barrier(predicate); });
 }
 
 template <auto kService, class... Arguments>
 auto meet(Arguments... arguments) {
   BlockWatcher& watcher = BlockWatcher::running();
-  const BlockWatcher::Arrival arrival = std::exchange(watcher.nextArrival, {});
+  const BlockWatcher::NamedLanes named = std::exchange(watcher.nextMask, {});
   const auto result = comingBack([&] { return (kServices.*kService)(arguments...); });
-  watcher.leaveMeeting(arrival, cpu::Executor::running()->lockstep().lanesTogether());
+  watcher.leaveMeeting(named, cpu::Executor::running()->lockstep().lanesTogether());
   return result;
 }
 
@@ -133,16 +107,39 @@ void yield() {
 
 }  // namespace
 
-constinit const abi::Hooks kHooks{
-    .read = read,
-    .write = write,
-    .range = range,
-    .atomic = atomic,
-    .observed = [](const void* address) { BlockWatcher::running().acquireFrom(address); },
-    .fence = [](uint32_t isDeviceWide) { BlockWatcher::running().fence(isDeviceWide); },
-    .arrive = [](abi::Site* site, uint64_t lanes) { BlockWatcher::running().nextArrival = {site, lanes}; },
-    .outside = outside,
-};
+void checkRead(const void* pointer, abi::Site& site, const void* variable, uint64_t bytes) {
+  onAccess(pointer, site, variable, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
+    if (!watcher.read(window, address, bytes)) reportUndefined(window, site, address, bytes);
+  });
+}
+
+void checkWrite(const void* pointer, abi::Site& site, const void* variable, uint64_t bytes, uint64_t firstBytes,
+                const void* replaced) {
+  const Stored stored{firstBytes, std::min(bytes, sizeof firstBytes), replaced};
+  onAccess(pointer, site, variable, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
+    watcher.write(window, address, bytes, site.flags & abi::kHasValue ? &stored : nullptr);
+  });
+}
+
+void checkAtomic(const void* pointer, abi::Site* site, const void* variable) {
+  onAccess(pointer, *site, variable, site->bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
+    const bool isDefined = watcher.atomic(window, address, site->bytes);
+    if (!isDefined && (site->flags & abi::kReads)) reportUndefined(window, *site, address, site->bytes);
+    if (site->flags & abi::kWrites) watcher.releaseTo(pointer);
+  });
+}
+
+void setThreadHooks(abi::Hooks& hooks) {
+  hooks.read = read;
+  hooks.write = write;
+  hooks.range = range;
+  hooks.atomic = checkAtomic;
+  hooks.observed = [](const void* address) { BlockWatcher::running().acquireFrom(address); };
+  hooks.fence = [](uint32_t isDeviceWide) { BlockWatcher::running().fence(isDeviceWide); };
+  hooks.barrier = leaveBarrier;
+  hooks.mask = [](abi::Site* site, uint64_t named) { BlockWatcher::running().nextMask = {site, named}; };
+  hooks.outside = outside;
+}
 
 cpu::abi::Services watchedServices() {
   using cpu::abi::Services;

@@ -10,9 +10,10 @@
 namespace rosehip::check {
 namespace {
 
-constexpr uint64_t kChunkLimit = (uint64_t{1} << (64 - mark::kTickShift)) / TickChunk::kTicks;
+constexpr uint64_t kChunkLimit = (uint64_t{1} << (64 - mark::kTickShift)) / TickChunk::kTicks - 1;
 
-std::atomic<uint64_t> chunksTaken{1};  // The first would hold tick zero.
+std::mutex chunkLock;
+uint32_t chunksTaken = 1;  // The first would hold tick zero.
 
 struct Sites {
   std::mutex mutex;
@@ -32,6 +33,7 @@ uint32_t enter(Site site) {
   const auto [entry, isNew] = numbers.try_emplace({site.file, site.line, site.column, site.flags, site.returnAddress});
   if (isNew && numbers.size() < mark::kSiteLimit) {
     entry->second = numbers.size();
+    isSiteBlockWide[entry->second] = site.flags & abi::kBlockWide;
     sites().numbered[entry->second] = std::move(site);
   }
   return entry->second;
@@ -44,6 +46,7 @@ Json coordinates(uint64_t index, const uint32_t (&shape)[3]) {
 }  // namespace
 
 TickChunk* tickChunks = nullptr;
+bool isSiteBlockWide[mark::kSiteLimit];
 
 void reserveTicks() {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -53,20 +56,31 @@ void reserveTicks() {
 }
 
 Tick takeTicks(Operation& operation, uint32_t owner, uint64_t block) {
-  const uint64_t index = chunksTaken++;
+  std::lock_guard lock(chunkLock);
+  const uint32_t index = chunksTaken++;
   if (index >= kChunkLimit) {
     addFinding({"tooLong"}, Json::object());
     _exit(1);
   }
-  tickChunks[index] = {&operation, block, owner, TickChunk::kTicks};
+  const TickChunk& previous = tickChunks[index - 1];
+  const uint32_t seriesStart = previous.operation == &operation ? previous.seriesStart : index;
+  tickChunks[index] = {&operation, block, owner, TickChunk::kTicks, seriesStart, 0};
+  std::atomic_ref(tickChunks[seriesStart].seriesEnd).store(index + 1, std::memory_order_relaxed);
   return index * TickChunk::kTicks;
 }
 
-uint32_t numberOf(abi::Site& site) {
+Period seriesOf(Mark mark) {
+  const uint32_t start = chunkOf(mark::tickOf(mark)).seriesStart;
+  const uint32_t end = std::atomic_ref(tickChunks[start].seriesEnd).load(std::memory_order_relaxed);
+  return Period::between(start * TickChunk::kTicks, end * TickChunk::kTicks);
+}
+
+Mark tagOf(abi::Site& site) {
   std::atomic_ref stored(site.number);  // One more than the number, since a site past the limit has 0.
   if (stored == 0)
     stored = 1 + enter({site.file, site.variable ? site.variable : "", site.line, site.column, site.flags});
-  return stored - 1;
+  return Mark{stored - 1} << mark::kSiteShift | (site.flags & abi::kWrites ? mark::kWrites : 0) |
+         (site.flags & abi::kAtomic ? mark::kAtomic : 0);
 }
 
 uint32_t numberOfHostSite(const void* returnAddress) { return enter({{}, {}, 0, 0, 0, returnAddress}); }

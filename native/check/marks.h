@@ -26,11 +26,25 @@ constexpr Mark kWrites = 1 << 6, kAtomic = 1 << 7;
 constexpr int kSiteShift = 8, kThreadShift = 21, kTickShift = 31;
 constexpr uint32_t kSiteLimit = 1 << (kThreadShift - kSiteShift);
 
+constexpr Mark at(Tick tick) { return tick << kTickShift; }
+constexpr Mark by(uint32_t thread) { return Mark{thread} << kThreadShift; }
+// For an access that lies within one word.
+constexpr Mark bytesAt(uintptr_t address, uint32_t count) { return ((Mark{1} << count) - 1) << address % 4; }
+constexpr Mark kThread = by(1023), kReaderFlags = kHasSecond | kSecondIsFar;
+
 constexpr Tick tickOf(Mark mark) { return mark >> kTickShift; }
 constexpr uint32_t threadOf(Mark mark) { return mark >> kThreadShift & 1023; }
 constexpr uint32_t siteOf(Mark mark) { return mark >> kSiteShift & (kSiteLimit - 1); }
 
 }  // namespace mark
+
+// The marks of some consecutive ticks.
+struct Period {
+  Mark begin = 0, size = 0;
+
+  static Period between(Tick first, Tick end) { return {mark::at(first), mark::at(end - first)}; }
+  bool operator==(const Period&) const = default;
+};
 
 struct TickChunk {
   static constexpr Tick kTicks = 256;
@@ -39,6 +53,8 @@ struct TickChunk {
   uint64_t firstBlock;
   uint32_t owner;          // Names the accessor that took it.
   uint32_t ticksPerBlock;  // Consecutive blocks share a chunk, at this distance.
+  // Consecutive chunks of one operation are a series. Its first chunk knows where it ends so far.
+  uint32_t seriesStart, seriesEnd;
 };
 
 extern TickChunk* tickChunks;
@@ -49,6 +65,8 @@ inline Operation& operationOf(Mark mark) { return *chunkOf(mark::tickOf(mark)).o
 void reserveTicks();
 // Gives the first tick of a new chunk.
 Tick takeTicks(Operation& operation, uint32_t owner, uint64_t block);
+// A period around the mark in which only its operation took ticks.
+Period seriesOf(Mark mark);
 
 // A place in device or host code. Number 0 is no place: the operation itself, or any place past the limit.
 struct Site {
@@ -57,9 +75,14 @@ struct Site {
   const void* returnAddress = nullptr;
 };
 
-uint32_t numberOf(abi::Site& site);
+// The bits of a mark that say where an access is, and of what kind.
+Mark tagOf(abi::Site& site);
 uint32_t numberOfHostSite(const void* returnAddress);
 const Site& siteNumbered(uint32_t number);
+
+// By the site's number. It stands apart since every atomic asks.
+extern bool isSiteBlockWide[mark::kSiteLimit];
+inline bool isBlockWide(Mark atomic) { return isSiteBlockWide[mark::siteOf(atomic)]; }
 
 // Tells the same place in a report apart from others.
 const void* placeOf(Mark mark);

@@ -2,8 +2,18 @@
 
 #include <sys/mman.h>
 
+#include <cstring>
+
 namespace rosehip::check {
 namespace {
+
+constexpr uint64_t kLineBytes = 64;
+
+// Planes start on cache lines. Large ones start at different places in a page, and so in different cache sets.
+uint64_t planeFor(uint64_t words) {
+  constexpr uint64_t kLine = kLineBytes / sizeof(Mark), kPage = 4096 / sizeof(Mark);
+  return words < kPage ? (words + kLine - 1) / kLine * kLine : (words + kPage - 1) / kPage * kPage + 21 * kLine;
+}
 
 uintptr_t guardedBegin(const Region& region) { return region.begin - region.guardBefore; }
 uintptr_t guardedEnd(const Region& region) { return region.begin + region.bytes + region.guardAfter; }
@@ -13,19 +23,19 @@ uintptr_t guardedEnd(const Region& region) { return region.begin + region.bytes 
 constinit std::atomic<RegionTable*> regionTable{nullptr};
 
 Shadow::Shadow(uintptr_t begin, uint64_t bytes)
-    : firstWord_(begin / kWordBytes), words_((begin + bytes) / kWordBytes - firstWord_ + 1) {
+    : firstWord_(begin / kWordBytes), plane_(planeFor((begin + bytes) / kWordBytes - firstWord_ + 1)) {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  void* memory =
-      isMapped() ? mmap(nullptr, this->bytes(), PROT_READ | PROT_WRITE, kFlags, -1, 0) : calloc(this->bytes(), 1);
+  void* memory = isMapped() ? mmap(nullptr, this->bytes(), PROT_READ | PROT_WRITE, kFlags, -1, 0)
+                            : aligned_alloc(kLineBytes, this->bytes());
   if (!memory || memory == MAP_FAILED) throw std::bad_alloc();
-  cells_ = static_cast<Cell*>(memory);
-  if (isMapped()) madvise(memory, words_ * sizeof(Cell), MADV_HUGEPAGE);
+  marks_ = static_cast<Mark*>(memory);
+  isMapped() ? void(madvise(memory, this->bytes(), MADV_HUGEPAGE)) : void(memset(memory, 0, this->bytes()));
 }
 
-Shadow::~Shadow() { isMapped() ? void(munmap(cells_, bytes())) : free(cells_); }
+Shadow::~Shadow() { isMapped() ? void(munmap(marks_, bytes())) : free(marks_); }
 
 void Shadow::discard() {
-  if (isMapped()) madvise(cells_, bytes(), MADV_DONTNEED);
+  if (isMapped()) madvise(marks_, bytes(), MADV_DONTNEED);
 }
 
 Region& RegionTable::add(std::unique_ptr<Region> region) {

@@ -11,9 +11,16 @@ constexpr uint64_t kWordBytes = 4;
 // The host may write managed memory from code that is not checked. A word that still holds this, it has not.
 constexpr uint32_t kPoison = 0xfb5ad1c7;
 
-// The shadow of a word: its last plain write, and a read or atomic since then.
+// The shadow of a word: its last plain write, and up to two reads or atomics since then. Each kind
+// of mark has a plane of its own, so that a run of words is a run of marks, and a plane that is
+// never written takes no memory.
 struct Cell {
-  Mark write, read;
+  Mark* at;
+  uint64_t plane;
+
+  Mark& write() const { return at[0]; }
+  Mark& read() const { return at[plane]; }
+  Mark& secondRead() const { return at[2 * plane]; }
 };
 
 // Threads update shadow memory without a lock. A lost update can hide a race, but never invent one.
@@ -26,17 +33,15 @@ class Shadow {
   Shadow(const Shadow&) = delete;
   ~Shadow();
 
-  Cell* cellAt(uintptr_t address) const { return cells_ + (address / kWordBytes - firstWord_); }
-  // Few words have a second reader, so these lie apart, where they take no memory until touched.
-  Mark& secondReader(const Cell* cell) const { return reinterpret_cast<Mark*>(cells_ + words_)[cell - cells_]; }
+  Cell cellAt(uintptr_t address) const { return {marks_ + (address / kWordBytes - firstWord_), plane_}; }
   void discard();
 
  private:
-  uint64_t bytes() const { return words_ * (sizeof(Cell) + sizeof(Mark)); }
+  uint64_t bytes() const { return 3 * plane_ * sizeof(Mark); }
   bool isMapped() const { return bytes() >= 256 << 10; }
 
-  uint64_t firstWord_, words_;
-  Cell* cells_;
+  uint64_t firstWord_, plane_;
+  Mark* marks_;
 };
 
 struct Region {

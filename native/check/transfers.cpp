@@ -37,8 +37,8 @@ class Side {
 void carryUndefined(const Window& source, uintptr_t from, const Window& target, uintptr_t to, uint64_t bytes) {
   if (!source.region->startsUndefined || from % kWordBytes != 0 || to % kWordBytes != 0) return;
   for (uint64_t offset = 0; offset + kWordBytes <= bytes; offset += kWordBytes) {
-    const Mark written = loadMark(source.cellAt(from + offset).write);
-    Mark& copied = target.cellAt(to + offset).write;
+    const Mark written = loadMark(source.cellAt(from + offset).write());
+    Mark& copied = target.cellAt(to + offset).write();
     if (written == 0 || (written & mark::kUndefined)) storeMark(copied, loadMark(copied) | mark::kUndefined);
   }
 }
@@ -83,8 +83,8 @@ std::vector<const Operation*> writersOf(const ValueCommand& wait) {
   std::vector<const Operation*> writers;
   const Region* region = regions().find(wait.address).region;
   if (!region || !region->holds(wait.address, wait.valueBytes) || region->kind == Region::Kind::kConstant) return {};
-  const Cell* cell = region->shadow.cellAt(wait.address);
-  for (const Mark mark : {loadMark(cell->write), loadMark(cell->read), loadMark(region->shadow.secondReader(cell))}) {
+  const Cell cell = region->shadow.cellAt(wait.address);
+  for (const Mark mark : {loadMark(cell.write()), loadMark(cell.read()), loadMark(cell.secondRead())}) {
     if (mark & mark::kWrites) writers.push_back(&operationOf(mark));
   }
   return writers;

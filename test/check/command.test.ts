@@ -73,7 +73,7 @@ describe("rosehip check", () => {
     const errors = readJson("all.json").findings.filter(({ severity }) => severity === "error");
     expect(Object.fromEntries(errors.map(({ kind, count }) => [kind, count]))).toEqual({
       "out-of-bounds": 2,
-      "divergent-barrier": 32,
+      "divergent-barrier": 1,
     });
     expect(status).toBe(1);
     expect(await run(program, ["two_streams"], { env: { ROSEHIP_DEVICES: "cpu" } })).toMatchObject({

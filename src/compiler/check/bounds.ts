@@ -70,14 +70,18 @@ export function dropBoundsPromises(func: Func): void {
   for (const each of func.instructions) if (each.opcode === "getelementptr") c.LLVMSetIsInBounds(each.ref, 0);
 }
 
-/** Reports the access if it lies outside, and gives whether it lies within. */
-export function checkBounds(builder: Builder, address: Value, bytes: Value, extent: Extent, site: Value): Value {
+export function distanceFrom(builder: Builder, base: Value, address: Value): Value {
   const integer = (pointer: Value): Value =>
     builder.cast("ptrtoint", builder.pointerCast(pointer, types.ptr), types.i64);
-  const offset = builder.sub(integer(address), integer(extent.base));
+  return builder.sub(integer(address), integer(base));
+}
+
+/** Gives whether the access lies within. Given a site, it reports one that does not. */
+export function checkBounds(builder: Builder, address: Value, bytes: Value, extent: Extent, site?: Value): Value {
+  const offset = distanceFrom(builder, extent.base, address);
   const startsWithin = builder.icmp("ule", offset, extent.bytes);
   const isWithin = builder.and(startsWithin, builder.icmp("ule", builder.add(offset, bytes), extent.bytes));
-  builder.call(reporter(builder.module), [isWithin, site, offset, extent.bytes, spaces[extent.space]]);
+  if (site) builder.call(reporter(builder.module), [isWithin, site, offset, spaces[extent.space]]);
   return isWithin;
 }
 
@@ -86,10 +90,7 @@ function reporter(module: IrModule): Func {
   const name = `${ownPrefix}unless`;
   const known = module.findFunction(name);
   if (known) return known;
-  const func = module.addFunction(
-    name,
-    Type.function(types.void, [types.i1, types.ptr, types.i64, types.i64, types.i32]),
-  );
+  const func = module.addFunction(name, Type.function(types.void, [types.i1, types.ptr, types.i64, types.i32]));
   func.linkage = "internal";
   func.attributes().add("alwaysinline");
   const [entry, outside, end] = [func.addBlock(), func.addBlock(), func.addBlock()];

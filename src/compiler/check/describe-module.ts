@@ -1,5 +1,6 @@
 /** Comes last. Exports what the checker needs of a module, and makes each hook a call through its table. */
 import type { CpuJob } from "../cpu/job.ts";
+import { slackBytes } from "../cpu/vector/memory/runs.ts";
 import {
   Builder,
   constArray,
@@ -15,7 +16,7 @@ import {
 import { abiVersion, CheckData, hooks, moduleSymbol, ownPrefix } from "./abi.ts";
 import { variableName } from "./bounds.ts";
 
-const hooksOffset = 16;
+const hooksOffset = 24;
 
 export const describeModule: Pass<CpuJob> = {
   name: "check-describe-module",
@@ -28,6 +29,7 @@ export const describeModule: Pass<CpuJob> = {
       constInt(types.i32, abiVersion),
       constInt(types.i32, variables.length),
       data.add("variables", constArray(row, variables)),
+      constInt(types.i64, slackBytes),
       ...hooks.map(() => nothing),
     ]);
     const descriptor = module.addVariable(moduleSymbol, fields.type);

@@ -1,5 +1,5 @@
 /**
- * Takes inlined code that is not yet optimised, and puts a hook before each access, fence, barrier
+ * Takes inlined code that is not yet optimised, and puts a hook at each access, fence, barrier
  * and masked warp operation. The optimiser may then move or drop the accesses, but not the hooks.
  */
 import { spaceOf } from "../cpu/analysis/memory-spaces.ts";
@@ -16,10 +16,12 @@ import {
   Type,
   types,
   type Value,
+  zeroOf,
 } from "../llvm/index.ts";
 import { callHook, CheckData, siteFlags } from "./abi.ts";
 import { type Access, accessesIn, isWithinBlock } from "./accesses.ts";
 import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
+import { isConfinedLater } from "./confine-shared.ts";
 import { userLocationOf } from "./user-locations.ts";
 
 /** With these, LLVM adds no load that the source would not have made. */
@@ -44,11 +46,9 @@ export const instrument: Pass<CpuJob> = {
 class Instrumenter {
   private readonly builder = new Builder();
   private readonly data: CheckData;
-  private readonly ignoredSite: Value;
 
   constructor(private readonly module: IrModule) {
     this.data = new CheckData(module);
-    this.ignoredSite = this.data.site({ flags: 0 });
   }
 
   instrument(func: Func): void {
@@ -73,31 +73,35 @@ class Instrumenter {
     const location = userLocationOf(instruction);
     const bytes =
       typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
-    let site: Value = this.data.site({ flags, bytes: fixedBytes, alignment, location, variable: extent?.name });
-    if (extent && !isSurelyWithin) {
-      const isWithin = checkBounds(builder, address, bytes, extent, site);
-      // The program goes on, to show its other faults, so this one must not wreck a stack.
+    const hasValue = instruction.opcode === "store" ? siteFlags.hasValue : 0;
+    const site = this.data.site({ flags: flags | hasValue, bytes: fixedBytes, alignment, location, variable: extent });
+    // The program goes on, to show its other faults, so this one must not wreck a stack or the checker's own data.
+    if (extent && !isSurelyWithin && !isConfinedLater(access, extent)) {
+      const isWithin = checkBounds(builder, address, bytes, extent, canRace ? undefined : site);
       instruction.setOperand(
         operand,
         builder.select(isWithin, address, builder.pointerCast(extent.base, address.type)),
       );
-      site = builder.select(isWithin, site, this.ignoredSite);
     }
-    if (canRace) this.callAccessHook(access, builder.pointerCast(address, types.ptr), site, bytes);
+    if (!canRace) return;
+    const variable = extent ? builder.pointerCast(extent.base, types.ptr) : zeroOf(types.ptr);
+    this.callAccessHook(access, [builder.pointerCast(address, types.ptr), site, variable], bytes);
   }
 
-  private callAccessHook({ instruction, flags }: Access, address: Value, site: Value, bytes: Value): void {
+  private callAccessHook(access: Access, place: readonly [address: Value, ...Value[]], bytes: Value): void {
     const { builder } = this;
-    if (instruction.opcode === "call") return callHook(builder, "range", [address, site, bytes]);
+    const { instruction, flags } = access;
+    if (typeof access.bytes !== "number") return callHook(builder, "range", [...place, bytes]);
     if (!(flags & siteFlags.atomic)) {
-      if (instruction.opcode === "load") return callHook(builder, "read", [address, site]);
-      return callHook(builder, "write", [address, site, this.firstBytesOf(instruction.operand(0))]);
+      if (flags & siteFlags.reads) return callHook(builder, "read", place);
+      const firstBytes = instruction.opcode === "store" ? this.firstBytesOf(instruction.operand(0)) : 0;
+      return callHook(builder, "write", [...place, firstBytes]);
     }
     const { ordering } = instruction;
     if (flags & siteFlags.writes && ["release", "acq_rel", "seq_cst"].includes(ordering))
       this.callFenceHook(instruction);
-    callHook(builder, "atomic", [address, site]);
-    if (instruction.isUsed) callHook(builder.before(instruction.next!), "observed", [address]);
+    callHook(builder, "atomic", place);
+    if (instruction.isUsed) callHook(builder.before(instruction.next!), "observed", [place[0]]);
   }
 
   private firstBytesOf(value: Value): Value {
@@ -121,10 +125,15 @@ class Instrumenter {
       if (instruction.syncScope === "singlethread" && (isBarrier(following) || following === "warp_barrier")) return;
       this.builder.before(instruction);
       this.callFenceHook(instruction);
-    } else if (isBarrier(primitive) || (isWarpOperation(primitive) && hasOwnMask(instruction))) {
-      const site = this.data.site({ flags: 0, location: userLocationOf(instruction) });
-      callHook(this.builder.before(instruction), "arrive", [site, isBarrier(primitive) ? 0 : instruction.operand(0)]);
+    } else if (isBarrier(primitive)) {
+      callHook(this.builder.before(instruction.next!), "barrier", [this.siteOf(instruction)]);
+    } else if (isWarpOperation(primitive) && hasOwnMask(instruction)) {
+      callHook(this.builder.before(instruction), "mask", [this.siteOf(instruction), instruction.operand(0)]);
     }
+  }
+
+  private siteOf(operation: Instruction): Value {
+    return this.data.site({ flags: 0, location: userLocationOf(operation) });
   }
 }
 

@@ -1,6 +1,6 @@
 /** The CPU back end: every kernel in scalar mode, and in vector mode where it can be. */
 import type { KernelInfo } from "../../api/code-object.ts";
-import { withCheckPasses } from "../check/index.ts";
+import { warpWatcher, withCheckPasses } from "../check/index.ts";
 import { hostFeatures, type IrModule, type Pass, runPasses, TargetMachine } from "../llvm/index.ts";
 import { narrowFences } from "./block-atomics.ts";
 import { describeKernels } from "./describe-kernels.ts";
@@ -54,7 +54,7 @@ export function compileForCpu(module: IrModule, kernelInfos: readonly KernelInfo
   runPasses(
     options.check ? withCheckPasses(cpuPasses) : cpuPasses,
     module,
-    { options, level, machine, kernels },
+    { options, level, machine, kernels, watcher: options.check ? warpWatcher : undefined },
     options,
   );
   return {

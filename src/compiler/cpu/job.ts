@@ -3,6 +3,7 @@ import type { Func, TargetMachine } from "../llvm/index.ts";
 import type { CpuLevel, CpuOptions, Remark } from "./options.ts";
 import type { SharedLayout } from "./shared-layout.ts";
 import type { VectorPlan } from "./vector/widen-kernels.ts";
+import type { WarpWatcher } from "./vector/widen/widening.ts";
 
 /** One kernel, and what the passes have made of it so far. */
 export interface CpuKernel {
@@ -22,6 +23,7 @@ export interface CpuJob {
   readonly level: CpuLevel;
   readonly machine: TargetMachine;
   readonly kernels: readonly CpuKernel[];
+  readonly watcher?: WarpWatcher;
 }
 
 const processors = { baseline: "x86-64", avx2: "x86-64-v3", avx512: "x86-64-v4" } as const;

@@ -10,7 +10,7 @@ export interface CpuOptions extends PassHooks {
   readonly level: CpuLevel | "native";
   /** Leaves out vector mode. */
   readonly scalarOnly?: boolean;
-  /** Instruments the code for `rosehip check`. It needs `scalarOnly`, and an `optLevel` above zero. */
+  /** Instruments the code for `rosehip check`. It needs an `optLevel` above zero. */
   readonly check?: boolean;
 }
 

@@ -83,13 +83,13 @@ function buildCpu(
   options: DeviceOptions,
   scratch: Scratch,
 ): Promise<CpuCode[]> {
-  const { check, cpu: level, verify } = options;
-  const [optimize, scalarOnly] = [options.optimize || check, options.scalarOnly || check];
+  const { check, cpu: level, scalarOnly, verify } = options;
+  const optimize = options.optimize || check;
   const cpuOptions: CpuOptions = { waveSize, optLevel: optimize ? 3 : 0, level, scalarOnly, check, verify };
   if (options.debugInfo && !optimize) showStateToDebuggers(module);
 
   const isWatched = options.dumpAfter.length + options.llvmOptions.length > 0;
-  const staysWhole = isWatched || !optimize || scalarOnly;
+  const staysWhole = isWatched || !optimize || scalarOnly || check;
   const [own, ...others] = dealKernels(module, kernels, staysWhole ? 1 : (options.jobs ?? idleCores()));
   if (others.length > 0) shareVariables(module);
   const elsewhere = Promise.all(others.map((group) => buildShard(module, group, cpuOptions, scratch)));

@@ -61,9 +61,9 @@ export function isPlain(access: Instruction): boolean {
 }
 
 /** Code that shares volatile shared memory without barriers counts on its warp's lockstep. */
-export function needsLockstep(instruction: Instruction, inKernel: boolean): boolean {
+export function needsLockstep(instruction: Instruction, inKernel: boolean, known?: ReadonlyMap<Value, Space>): boolean {
   const opcode = instruction.opcode;
   if ((opcode !== "load" && opcode !== "store") || !instruction.isVolatile) return false;
-  const space = spaceOf(instruction.address);
+  const space = spaceOf(instruction.address, known);
   return space === "shared" || space === "unknown" || (space === "global" && !inKernel);
 }

@@ -47,15 +47,16 @@ function reasonAgainstAll({ options, level }: CpuJob): string | undefined {
   return level === "baseline" ? "the target CPU lacks AVX2" : undefined;
 }
 
-function plan(kernel: CpuKernel, traits: Traits, job: CpuJob): void {
+function plan(kernel: CpuKernel, found: Traits, job: CpuJob): void {
+  const traits = job.watcher ? { ...found, seesWarps: true } : found;
   const { waveSize } = job.options;
   const probe = makeThreadFunction(kernel, traits, { columns: waveSize, rows: 1, fit: "tiles" }, job);
   const shapes = new Shapes(probe.func, probe.shapes, probe.variant);
   const { width, why } = traits.seesWarps
-    ? { width: waveSize, why: "it has warp operations" }
+    ? { width: waveSize, why: job.watcher ? "it is checked" : "it has warp operations" }
     : chooseWidth(probe, shapes, job.level);
   const streamsRows = traits.usesRows && !traits.usesShared && walksRows(probe, shapes, job.level);
-  const tallies = planTallies(probe, shapes);
+  const tallies = job.watcher ? undefined : planTallies(probe, shapes);
   probe.func.erase();
 
   const variants = variantsFor(traits, width).map((variant) => compile(kernel, traits, tallies, variant, job));
@@ -98,8 +99,9 @@ function compile(
     unlockOwnedAtomics(thread.func, thread.spaces);
     return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
   }
-  speculate(thread);
-  const warp = widen(thread, new Shapes(thread.func, thread.shapes, variant), job.level);
+  // A warp that a guess fails for starts again, and would be seen twice.
+  (job.watcher?.prepare ?? speculate)(thread);
+  const warp = widen(thread, new Shapes(thread.func, thread.shapes, variant), job.level, job.watcher);
   thread.func.erase();
   return { ...warp, variant, privateBytes, needsSmallGrid };
 }

@@ -66,7 +66,7 @@ export function findAccessGroups(widening: Widening, block: Block): Map<Instruct
 
     const shape = widening.shapes.of(access.address);
     const factor =
-      shape === varying || !bytes || !hasLinearAddress(widening, access) ? 0 : Number(shape.stride) / bytes;
+      shape === varying || !bytes || !hasLinearAddress(widening, access.address) ? 0 : Number(shape.stride) / bytes;
     if (!Number.isInteger(factor) || factor < 2 || factor > maxFactor) continue;
     let group = open.find((candidate) => {
       const slot = slotIn(candidate);

@@ -6,28 +6,28 @@ import { baseOf, type Lanes, type Mask, range } from "../widen/warp.ts";
 import { applyToScalars } from "../widen/widen-arithmetic.ts";
 import type { Widening } from "../widen/widening.ts";
 
-export function hasLinearAddress(widening: Widening, access: Instruction): boolean {
-  const shape = widening.shapes.of(access.address);
+export function hasLinearAddress(widening: Widening, address: Value): boolean {
+  const shape = widening.shapes.of(address);
   return (
-    isExact(shape) || (shape !== varying && (widening.mayRelyOnExactBits || ownAreaOf(widening, access) !== undefined))
+    isExact(shape) || (shape !== varying && (widening.mayRelyOnExactBits || ownAreaOf(widening, address) !== undefined))
   );
 }
 
 /** The start of the shared or private memory that an access goes to. All of that is within 32 bits of it. */
-function ownAreaOf(widening: Widening, { address }: Instruction): Value | undefined {
+function ownAreaOf(widening: Widening, address: Value): Value | undefined {
   const origins = originsOf(address);
   return origins.length === 1 && isOwned(widening.spaceOf(address))
     ? widening.lanesOf(origins[0]).bases![0]
     : undefined;
 }
 
-export function linearAddressOf(widening: Widening, access: Instruction, mask: Mask): Lanes {
+export function linearAddressOf(widening: Widening, address: Value, mask: Mask): Lanes {
   const { warp } = widening;
   const { builder } = warp;
-  const shape = widening.shapes.of(access.address);
-  const { bases, stride } = widening.lanesOf(access.address);
+  const shape = widening.shapes.of(address);
+  const { bases, stride } = widening.lanesOf(address);
   if (shape === varying || isExact(shape)) return { bases, stride };
-  const area = ownAreaOf(widening, access);
+  const area = ownAreaOf(widening, address);
   if (!area) widening.exactBits = Math.min(widening.exactBits, shape.exactBits);
   if (!mask.vector) return { bases, stride };
   const lowBitsOf = (pointer: Value): Value => builder.cast("ptrtoint", pointer, types.i32);
@@ -39,7 +39,7 @@ export function linearAddressOf(widening: Widening, access: Instruction, mask: M
     stride,
     bases: range(warp.rows).map((row) => {
       const column = builder.resize(warp.firstActive(mask, row), types.i64);
-      return builder.offset(valueInLane(widening, access.address, row, column), builder.mul(column, -stride));
+      return builder.offset(valueInLane(widening, address, row, column), builder.mul(column, -stride));
     }),
   };
 }

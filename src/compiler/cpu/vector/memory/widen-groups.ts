@@ -41,7 +41,7 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
   // Shuffles of one register at a time are the ones that LLVM lowers well.
   const step = Math.min(warp.columns, (warp.registerLanes * 4) / bytes);
   const length = factor * (step - 1) + fields.at(-1)!.slot + 1;
-  const address = linearAddressOf(widening, first, mask);
+  const address = linearAddressOf(widening, first.address, mask);
   const values = stores
     ? fields.map((field) => reinterpret(builder, widening.vectorOf(field.access.operand(0)), element))
     : [];

@@ -67,7 +67,7 @@ export class MemoryWidener {
   }
 
   private strideOf(access: Instruction): bigint | undefined {
-    return hasLinearAddress(this.widening, access) ? this.widening.lanesOf(access.address).stride : undefined;
+    return hasLinearAddress(this.widening, access.address) ? this.widening.lanesOf(access.address).stride : undefined;
   }
 
   private load(load: Instruction, mask: Mask): Lanes {
@@ -77,7 +77,7 @@ export class MemoryWidener {
     if (stride === 0n) return this.loadFlat(load, widening.lanesOf(load.address).bases!, mask);
     const bytes = this.runBytes(load, mask);
     if (bytes && (stride === bytes || stride === -bytes))
-      return spread(this.loadRuns(load, linearAddressOf(widening, load, mask), mask));
+      return spread(this.loadRuns(load, linearAddressOf(widening, load.address, mask), mask));
     if (bytes && stride && !mask.vector && warp.level !== "avx512") return spread(this.loadStrided(load));
     const scattered = new Scattered(widening, load.address);
     const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
@@ -140,7 +140,7 @@ export class MemoryWidener {
   private loadStrided(load: Instruction): Value {
     const { warp } = this.widening;
     const { builder, columns } = warp;
-    const address = linearAddressOf(this.widening, load, fullMask);
+    const address = linearAddressOf(this.widening, load.address, fullMask);
     const length = Math.min(columns, warp.registerLanes);
     const loadLane = (lane: number): Value => {
       return copyWith(warp, load, [
@@ -182,7 +182,7 @@ export class MemoryWidener {
     }
     const [stride, bytes] = [this.strideOf(store), this.runBytes(store, mask)];
     if (bytes && (stride === bytes || stride === -bytes))
-      return this.storeRuns(store, linearAddressOf(widening, store, mask), mask);
+      return this.storeRuns(store, linearAddressOf(widening, store.address, mask), mask);
     const scattered = new Scattered(widening, store.address);
     const butterfly = bytes && Butterfly.find(widening, scattered, Number(bytes));
     if (butterfly) return butterfly.store(store, this.runsFor(store), mask);

@@ -13,7 +13,7 @@ import { fullMask, type Lanes, type Mask, range, same, Warp } from "./warp.ts";
 import { widenArithmetic } from "./widen-arithmetic.ts";
 import { widenAtomic } from "./widen-atomics.ts";
 import { widenCall } from "./widen-calls.ts";
-import { Widening } from "./widening.ts";
+import { type WarpWatcher, Widening } from "./widening.ts";
 
 export interface WarpFunction {
   readonly func: Func;
@@ -21,11 +21,11 @@ export interface WarpFunction {
   readonly exactBits: number;
 }
 
-export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): WarpFunction {
+export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel, watcher?: WarpWatcher): WarpFunction {
   const func = IrModule.containing(thread.func).addFunction("warp", thread.func.valueType);
   func.attributes().copyFrom(thread.func.attributes());
   const warp = new Warp(func, thread.variant, level);
-  const widening = new Widening(warp, shapes, thread);
+  const widening = new Widening(warp, shapes, thread, watcher);
   const params = func.params;
   thread.func.params.forEach((param, index) => widening.define(param, same(params[index])));
   widening.define(thread.params.column, { bases: [constInt(types.i32, 0)], stride: 1n });
@@ -43,7 +43,7 @@ export function widen(thread: ThreadFunction, shapes: Shapes, level: CpuLevel): 
       case "fence":
         return same(copyWith(warp, instruction, []));
       case "call":
-        if (!isPure(instruction)) return widenCall(widening, instruction, mask);
+        if (!isPure(instruction)) return (watcher?.widenCall ?? widenCall)(widening, instruction, mask);
     }
     return widenArithmetic(widening, instruction, mask);
   };

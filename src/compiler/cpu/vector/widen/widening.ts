@@ -5,6 +5,14 @@ import type { ThreadFunction } from "../thread/thread-function.ts";
 import { copyWith, type LaneReader, laneReader, runPerLane } from "./per-lane.ts";
 import { type Lanes, type Mask, same, spread, type Warp } from "./warp.ts";
 
+/** Reports what a warp does. Its code then keeps to real warps, and to the accesses of the source. */
+export interface WarpWatcher {
+  prepare(thread: ThreadFunction): void;
+  widenCall(widening: Widening, call: Instruction, mask: Mask): Lanes | undefined;
+  /** Comes before a call that is made for one lane. */
+  enterLane(widening: Widening, lane: Value): void;
+}
+
 /** The state of turning one thread's function into its warp's. */
 export class Widening {
   /** The least `exactBits` that an address has relied on. */
@@ -12,7 +20,7 @@ export class Widening {
   // Code may be emitted several times, and always the latest copy of a definition dominates its uses.
   private readonly values = new Map<Value, Lanes>();
 
-  constructor(readonly warp: Warp, readonly shapes: Shapes, readonly thread: ThreadFunction) {}
+  constructor(readonly warp: Warp, readonly shapes: Shapes, readonly thread: ThreadFunction, private readonly watcher?: WarpWatcher) {}
 
   /** The variant for any block is also the one for any launch, so it assumes nothing of allocations. */
   get mayRelyOnExactBits(): boolean {
@@ -43,7 +51,10 @@ export class Widening {
   /** Runs the instruction as it is for each active lane. */
   replicate(instruction: Instruction, mask: Mask): Lanes | undefined {
     const readers = instruction.operands.map((operand) => this.readerOf(operand));
-    const run = (lane: Value): Value => copyWith(this.warp, instruction, readers.map((read) => read(lane)));
+    const run = (lane: Value): Value => {
+      if (instruction.opcode === "call" && !instruction.callee?.intrinsic) this.watcher?.enterLane(this, lane);
+      return copyWith(this.warp, instruction, readers.map((read) => read(lane)));
+    };
     const vector = runPerLane(this.warp, mask, instruction.isUsed ? instruction.type : undefined, run);
     return vector && spread(vector);
   }

@@ -1,0 +1,102 @@
+/** In vector mode, turns the hooks for one thread into those for a warp, wherever there is one. */
+import { needsLockstep } from "../cpu/analysis/memory-spaces.ts";
+import { callPrimitive, isWarpOperation, primitiveOf } from "../cpu/primitives.ts";
+import { when } from "../cpu/vector/control.ts";
+import { hasLinearAddress, linearAddressOf } from "../cpu/vector/memory/linear-addresses.ts";
+import { isUniform } from "../cpu/vector/shapes/shape.ts";
+import type { ThreadFunction } from "../cpu/vector/thread/thread-function.ts";
+import { baseOf, type Lanes, type Mask, range } from "../cpu/vector/widen/warp.ts";
+import { widenCall } from "../cpu/vector/widen/widen-calls.ts";
+import type { WarpWatcher, Widening } from "../cpu/vector/widen/widening.ts";
+import { Builder, type Instruction, types, type Value, zeroOf } from "../llvm/index.ts";
+import { callHook, type Hook, hookOf } from "./abi.ts";
+import { confineSharedInWarp } from "./confine-shared.ts";
+
+const forWarp: Partial<Record<Hook, Hook>> = { read: "warpRead", write: "warpWrite", atomic: "warpAtomic" };
+
+export const warpWatcher: WarpWatcher = { prepare, widenCall: widenWatchedCall, enterLane };
+
+function prepare(thread: ThreadFunction): void {
+  // Lanes meet at a volatile access to shared memory, as they do in scalar mode.
+  for (const access of thread.func.instructions.filter((at) => needsLockstep(at, true, thread.spaces)))
+    callPrimitive(new Builder().before(access), "active_lanes", types.i64);
+  confineSharedInWarp(thread);
+}
+
+function widenWatchedCall(widening: Widening, call: Instruction, mask: Mask): Lanes | undefined {
+  const { builder } = widening.warp;
+  const hook = hookOf(call);
+  const [, ...others] = call.args;
+  const isSame = (value: Value): boolean => isUniform(widening.shapes.of(value));
+  if (hook && forWarp[hook] && others.slice(0, 2).every(isSame)) {
+    watchAccess(widening, forWarp[hook], call, mask);
+  } else if (hook === "barrier") {
+    callHook(builder, "warpBarrier", [call.operand(0), bitsOf(widening, mask), firstThreadOf(widening)]);
+  } else if (hook === "mask") {
+    watchMask(widening, call, mask);
+  } else {
+    if (isWarpOperation(primitiveOf(call)))
+      callHook(builder, "warpMeeting", [bitsOf(widening, mask), firstThreadOf(widening)]);
+    return widenCall(widening, call, mask);
+  }
+  return undefined;
+}
+
+function enterLane(widening: Widening, lane: Value): void {
+  const { builder } = widening.warp;
+  callHook(builder, "thread", [builder.add(firstThreadOf(widening), builder.resize(lane, types.i32))]);
+}
+
+function watchAccess(widening: Widening, hook: Hook, call: Instruction, mask: Mask): void {
+  const { warp } = widening;
+  const { builder } = warp;
+  const [address, site, variable, firstBytes] = call.args;
+  const starts = warp.buffer();
+  const linear = hasLinearAddress(widening, address) ? linearAddressOf(widening, address, mask) : undefined;
+  // Rows that all read one address are one row.
+  const rows = linear?.stride === 0n && linear.bases!.length === 1 ? 1 : warp.rows;
+  if (linear) range(rows).forEach((row) => builder.store(baseOf(linear, row), builder.offset(starts, 8 * row)));
+  else builder.store(widening.vectorOf(address), starts, 64);
+  const values = firstBytes ? warp.buffer() : zeroOf(types.ptr);
+  if (firstBytes) builder.store(widening.vectorOf(firstBytes), values, 64);
+  const [sameSite, sameVariable] = [site, variable].map((value) => baseOf(widening.lanesOf(value), 0));
+  const layout = linear ? [linear.stride, warp.width / rows] : [0, 1];
+  const lanes = [bitsOf(widening, mask), firstThreadOf(widening)];
+  callHook(builder, hook, [sameSite, starts, ...layout, ...lanes, sameVariable, values]);
+}
+
+/** The checker has to look only where a lane's mask is not plainly right. */
+function watchMask(widening: Widening, call: Instruction, mask: Mask): void {
+  const { warp } = widening;
+  const { builder } = warp;
+  const [site, named] = call.args;
+  const present = bitsOf(widening, mask);
+  const inspect = (lanes: Mask): void => {
+    const read = widening.readerOf(named);
+    warp.forEachLane(lanes, (lane) => {
+      enterLane(widening, lane);
+      callHook(builder, "suspectMask", [site, read(lane), present]);
+    });
+  };
+  const allLanes = (1n << BigInt(warp.width)) - 1n;
+  if (isUniform(widening.shapes.of(named))) {
+    const differs = builder.icmp("ne", builder.and(baseOf(widening.lanesOf(named), 0), allLanes), present);
+    return when(builder, differs, () => inspect(mask));
+  }
+  const own = warp.constants(types.i64, (lane) => 1n << BigInt(lane));
+  const absent = builder.splat(builder.and(builder.not(present), allLanes), warp.width);
+  const isWrong = builder.icmp("ne", builder.and(widening.vectorOf(named), builder.or(absent, own)), own);
+  const suspects = warp.narrow(mask, warp.fromFlags(isWrong));
+  when(builder, warp.any(suspects.vector!), () => inspect(suspects));
+}
+
+function bitsOf({ warp }: Widening, mask: Mask): Value {
+  return warp.builder.resize(warp.toBits(warp.maskVector(mask)), types.i64);
+}
+
+function firstThreadOf(widening: Widening): Value {
+  const { builder } = widening.warp;
+  const { threadId, blockDim } = widening.thread.params;
+  const [x, y, z, columns, rows] = [...threadId, ...blockDim].map((param) => baseOf(widening.lanesOf(param), 0));
+  return builder.add(builder.mul(builder.add(builder.mul(z, rows), y), columns), x);
+}
