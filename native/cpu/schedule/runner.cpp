@@ -19,6 +19,8 @@ constexpr size_t kMostParked = 256;
 constexpr size_t kMostParkedOfOneJob = 32;
 // Parked blocks that get nowhere for this long may be waiting for work that has not started.
 constexpr uint64_t kPollingPatience = 200 * kMicrosecond;
+// On a core that two polling threads share, what one waits for is probably with the other.
+constexpr uint64_t kCrowdedPatience = 3 * kMicrosecond;
 
 }  // namespace
 
@@ -288,6 +290,7 @@ void Runner::resumeParked() {
     }
     auto [executor, queue, job, grains] = std::move(parked_[index]);
     parked_.erase(parked_.begin() + index);
+    if (parked_.empty()) coreShare_.leave();
     lastProgress_ = lastYield_ = ticks();
     if (outcome == Executor::Outcome::kFinished) {
       if (executor_) returnExecutor(std::move(executor_));
@@ -300,7 +303,7 @@ void Runner::resumeParked() {
     }
   }
   // What the blocks wait for may be a thread that needs this core.
-  if (!parked_.empty() && ticks() - lastYield_ > kPollingPatience) {
+  if (!parked_.empty() && ticks() - lastYield_ > (coreShare_.isCrowded() ? kCrowdedPatience : kPollingPatience)) {
     sched_yield();
     lastYield_ = ticks();
   }

@@ -3,6 +3,7 @@
 // Whoever finishes a job goes on with its queue, so dependent launches need no hand-over.
 #pragma once
 #include "../kernel/executor.h"
+#include "../system/core_share.h"
 #include "job.h"
 
 namespace rosehip::cpu {
@@ -58,6 +59,7 @@ class Runner {
   std::unique_ptr<Executor> executor_;
   std::vector<Parked> parked_;
   uint64_t lastProgress_ = 0, lastYield_ = 0;
+  CoreShare coreShare_;
 };
 
 }  // namespace rosehip::cpu
