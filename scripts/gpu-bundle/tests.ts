@@ -56,14 +56,16 @@ async function place(path: string, make: () => Promise<string>): Promise<void> {
 
 /** Gives the command that runs one of its cases, less the case's name. */
 async function writeSuite(folder: string, program: string, suite: Suite): Promise<string> {
-  const { sources, options = {} } = suite;
+  const { sources, options = {}, shared } = suite;
   if (isScript(suite)) {
     const settings = { platform: "node", format: "esm", target: "node20", packages: "external" } as const;
     const outfile = join(folder, `${program}.mjs`);
     await build({ ...settings, entryPoints: [join(root, sources[0])], outfile, bundle: true });
     return `node ${program}.mjs`;
   }
-  await place(join(folder, program), () => buildHip(sources, options));
+  const objects = shared ? [`-Wl,${await buildHip(shared.source, shared.options)}`] : [];
+  const flags = [...(options.flags ?? []), ...objects];
+  await place(join(folder, program), () => buildHip(sources, { ...options, flags }));
   const variables = Object.entries(options.env ?? {}).map(([name, value]) => `'${name}=${value}'`);
   for (const [name, path] of Object.entries(await buildFiles(options))) {
     copyFileSync(path, join(folder, `${program}.${name}`));

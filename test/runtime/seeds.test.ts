@@ -14,21 +14,25 @@ const obstacle = !existsSync(folder)
 if (obstacle) console.warn(`Skipping the seeds: ${obstacle}.`);
 
 const commonFlags = ["-std=c++17", "-O2", `-I${harness}`];
+const main = {
+  source: join(harness, "catch_main.cpp"),
+  options: { compiler: "clang++-19", flags: ["-std=c++17", "-c"] },
+};
 let catchMain;
 
 async function build(seed) {
   const inputs = readdirSync(harness).map((name) => join(harness, name));
   const flags = [...commonFlags];
   if (seed !== "event_race") {
-    catchMain ??= buildHip(join(harness, "catch_main.cpp"), { compiler: "clang++-19", flags: ["-std=c++17", "-c"] });
+    catchMain ??= buildHip(main.source, main.options);
     flags.push(`-Wl,${await catchMain}`);
   }
   return buildHip(join(folder, `${seed}.cc`), { flags, inputs });
 }
 
 for (const seed of obstacle ? [] : seeds) {
-  const main = seed === "event_race" ? [] : [join(harness, "catch_main.cpp")];
-  offerToGpuBundle({ sources: [join(folder, `${seed}.cc`), ...main], options: { flags: commonFlags } });
+  const shared = seed === "event_race" ? undefined : main;
+  offerToGpuBundle({ sources: [join(folder, `${seed}.cc`)], options: { flags: commonFlags }, shared });
 }
 
 describe.skipIf(obstacle)("seeds", () => {

@@ -72,6 +72,8 @@ export interface Suite {
   sources: string[];
   names?: string[];
   options?: CaseOptions;
+  /** An object file to link in, which several suites share. */
+  shared?: { source: string; options: BuildOptions };
 }
 
 /** The GPU bundle is made of the suites that come here, less those that are tied to the CPU. */
