@@ -75,15 +75,16 @@ Accessor::Accessor() : owner_(++accessorsMade) {}
 void Accessor::beginOperation(Operation& operation) {
   operation_ = &operation;
   before_ = notBefore_ = {};
-  ownSeries_ = {};
+  moments_ = {};
 }
 
 void Accessor::beginSerial(Operation& operation) {
   if (operation_ == &operation) return;
   beginOperation(operation);
-  chunkStart_ = blockStart_ = takeTicks(operation, owner_, 0);
-  tickLimit_ = lastBarrier_ = blockStart_ + 1;
-  stamp_ = mark::at(blockStart_);
+  const Tick tick = takeTicks(operation, owner_, 0);
+  stamp_ = moments_.blockStart = mark::at(tick);
+  moments_.lastBarrier = mark::at(tick + 1);
+  moments_.block = moments_.recent = Period::between(tick, tick + 1);
 }
 
 Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t bytes) {
@@ -122,7 +123,7 @@ void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, co
   bool hasSkipped = false;
   forEachWord(*this, window, address, bytes, hasSkipped, [&](Cell cell, Mark touched) {
     const Mark mine = stamp_ | window.tag | touched;
-    const bool isDone = window.isShared ? tryToWrite<true>(cell, mine) : tryToWrite<false>(cell, mine);
+    const bool isDone = window.isShared ? tryToWrite<true>(window, cell, mine) : tryToWrite<false>(window, cell, mine);
     if (!isDone) writeWord(window, cell, mine, stored);
   });
 }
@@ -186,8 +187,9 @@ bool Accessor::atomicWord(const Window& window, Cell cell, Mark mine) {
 }
 
 Accessor::Relation Accessor::relationTo(const Window& window, Mark earlier) {
-  if (window.isShared) return knownRelation<true>(earlier, stamp_);
-  const Relation relation = knownRelation<false>(earlier, stamp_);
+  if (window.isShared) return relationInBlock(earlier, stamp_);
+  Period past;
+  const Relation relation = knownRelation<false>(earlier, stamp_, past);
   return relation == kOtherOperation ? relationToOperation(&operationOf(earlier)) : relation;
 }
 
@@ -229,8 +231,7 @@ bool Accessor::conflicts(Mark earlier, Mark mine) {
   const Operation& other = operationOf(earlier);
   if (&other == operation_) {
     if (operation_->kind != Operation::Kind::kKernel) return false;
-    const Tick tick = mark::tickOf(earlier);
-    const bool isSameBlock = tick >= blockStart_ && chunkOf(tick).owner == owner_;
+    const bool isSameBlock = earlier >= moments_.blockStart && chunkOf(mark::tickOf(earlier)).owner == owner_;
     return !isPublished(earlier, isSameBlock ? kSameBlock : kSameOperation);
   }
   notBefore_[slotFor(&other)] = nullptr;  // A wait or an atomic may have ordered it since.

@@ -19,6 +19,10 @@ struct alignas(64) Window {
   uint64_t plane = 0;
   Mark tag = 0;  // The site and the kind of access.
   bool isShared = false, mayBeUndefined = false;
+  mutable bool hasSeconds = false;  // It has met words with two readers.
+  // For a kernel's site of whole words: the address bits that must be zero, and its size. Else zero.
+  uint8_t misaligned = 0;
+  uint32_t wordBytes = 0;
   // When the writes and the reads that it last met were made, by operations that come before this one.
   mutable Period pastWrites{}, pastReads{};
 
@@ -39,6 +43,15 @@ struct Stored {
 
 Window windowOn(Region& region, const void* key, Mark tag);
 
+// What a mark is compared with, to tell how it stands to the running block.
+struct Moments {
+  Mark blockStart = 0, lastBarrier = 0, latestMeeting = 0;
+  Mark warpBits = 0;  // Those of a mark that say which warp made it.
+  Period block;       // All of the block's ticks, and perhaps some of others'.
+  Period recent;      // Its latest ticks, and none of others'.
+  Period own;         // Some ticks of its operation.
+};
+
 enum class Use { kRead, kWrite, kAtomic };
 
 class Accessor {
@@ -49,6 +62,7 @@ class Accessor {
   // For an operation that is not a kernel, and so has one thread.
   void beginSerial(Operation& operation);
   Mark stamp() const { return stamp_; }
+  const Moments& moments() const { return moments_; }
 
   // Finds what lies at the address, and reports an access that is wrong in itself.
   Window open(const void* key, Mark tag, uintptr_t address, uint64_t bytes);
@@ -63,7 +77,20 @@ class Accessor {
   [[gnu::always_inline]] bool tryWord(const Window& window, uintptr_t address, Mark mine) {
     const Cell cell = window.cellAt(address);
     if (kUse == Use::kRead) return tryToRead<kShared>(window, cell, mine);
-    return kUse == Use::kWrite ? tryToWrite<kShared>(cell, mine) : tryAtomic<kShared>(cell, mine);
+    return kUse == Use::kWrite ? tryToWrite<kShared>(window, cell, mine) : tryAtomic<kShared>(window, cell, mine);
+  }
+
+  // Whether whole words have had readers so far apart that another would add nothing.
+  template <bool kShared>
+  [[gnu::always_inline]] bool isReadWidely(const Window& window, uintptr_t address) const {
+    Cell cell = window.cellAt(address);
+    for (const Mark* end = cell.at + window.wordBytes / kWordBytes; cell.at != end; cell.at++) {
+      const Mark first = loadMark(cell.read());
+      if ((first & (mark::kSecondIsFar | mark::kWrites)) != mark::kSecondIsFar) return false;
+      if (kShared ? first < moments_.lastBarrier : !moments_.own.holds(first)) return false;
+      if (!kShared && !window.pastWrites.holds(loadMark(cell.write()))) return false;
+    }
+    return true;
   }
 
   void reportAccess(std::string_view kind, Mark tag, const Region* region, uintptr_t address, uint64_t bytes) const;
@@ -79,26 +106,22 @@ class Accessor {
   Operation* operation_ = nullptr;
   const uint32_t owner_;
   Mark stamp_ = 0;  // The tick and the thread.
-  Tick blockStart_ = 0, lastBarrier_ = 0, latestMeeting_ = 0;
-  Tick chunkStart_ = 0, tickLimit_ = 0;  // The block's latest ticks, which no other has had any of.
-  uint32_t waveSize_ = 32;
+  Moments moments_;
   Tick* lastMeeting_ = nullptr;  // By thread: its latest warp operation.
 
  private:
-  friend class WordRuns;
-
   static size_t slotFor(const Operation* operation) { return uintptr_t(operation) * 0x9e3779b97f4a7c15 >> 59; }
 
   template <bool kShared>
   bool tryToRead(const Window& window, Cell cell, Mark mine);
   template <bool kShared>
-  bool tryToWrite(Cell cell, Mark mine);
+  bool tryToWrite(const Window& window, Cell cell, Mark mine);
   template <bool kShared>
-  bool tryAtomic(Cell cell, Mark mine);
+  bool tryAtomic(const Window& window, Cell cell, Mark mine);
 
-  // Gives kOtherOperation for an operation that may yet turn out to be ordered.
+  // Gives kOtherOperation for an operation that may yet turn out to be ordered. Moves `past` to one that is.
   template <bool kShared>
-  Relation knownRelation(Mark earlier, Mark mine) const;
+  Relation knownRelation(Mark earlier, Mark mine, Period& past);
   Relation relationTo(const Window& window, Mark earlier);
   Relation relationInBlock(Mark earlier, Mark mine) const;
   Relation relationToOperation(const Operation* other);
@@ -118,7 +141,6 @@ class Accessor {
 
   // The operations that were last found to be before this one, and not to be.
   std::array<const Operation*, 32> before_{}, notBefore_{};
-  Period ownSeries_;
 };
 
 void reportRace(std::string_view kind, Mark earlier, Mark later, const Region& region, uintptr_t address);
@@ -126,29 +148,33 @@ void reportRace(std::string_view kind, Mark earlier, Mark later, const Region& r
 // What follows runs for every access, so it calls nothing and leaves all that is rare to the .cpp file.
 
 [[gnu::always_inline]] inline Accessor::Relation Accessor::relationInBlock(Mark earlier, Mark mine) const {
-  const Tick tick = mark::tickOf(earlier);
-  if (tick < lastBarrier_) return kOrdered;
-  const uint32_t other = mark::threadOf(earlier), self = mark::threadOf(mine);
-  if (other == self) return kOrdered;
-  if ((other ^ self) >= waveSize_) return kSameBlock;
-  return tick < lastMeeting_[self] && tick < lastMeeting_[other] ? kOrdered : kSameWarp;
+  if (earlier < moments_.lastBarrier || ((earlier ^ mine) & mark::kThread) == 0) return kOrdered;
+  if ((earlier ^ mine) & moments_.warpBits) return kSameBlock;
+  if (earlier >= moments_.latestMeeting) return kSameWarp;
+  const Tick met = std::min(lastMeeting_[mark::threadOf(mine)], lastMeeting_[mark::threadOf(earlier)]);
+  return mark::tickOf(earlier) < met ? kOrdered : kSameWarp;
 }
 
 template <bool kShared>
-[[gnu::always_inline]] inline Accessor::Relation Accessor::knownRelation(Mark earlier, Mark mine) const {
+[[gnu::always_inline]] inline Accessor::Relation Accessor::knownRelation(Mark earlier, Mark mine, Period& past) {
   if (kShared) return relationInBlock(earlier, mine);  // What earlier blocks left is older than the last barrier.
-  if (earlier == 0) return kOrdered;
+  if (past.holds(earlier) || earlier == 0) return kOrdered;
+  if (moments_.recent.holds(earlier)) return relationInBlock(earlier, mine);
+  if (moments_.own.holds(earlier) && !moments_.block.holds(earlier)) return kSameOperation;
   const TickChunk& chunk = chunkOf(mark::tickOf(earlier));
   if (chunk.operation != operation_) {
-    return before_[slotFor(chunk.operation)] == chunk.operation ? kOrdered : kOtherOperation;
+    if (before_[slotFor(chunk.operation)] != chunk.operation) return kOtherOperation;
+    past = seriesOf(chunk);
+    return kOrdered;
   }
-  const bool isInBlock = mark::tickOf(earlier) >= blockStart_ && chunk.owner == owner_;
+  moments_.own = seriesOf(chunk);
+  const bool isInBlock = earlier >= moments_.blockStart && chunk.owner == owner_;
   return isInBlock ? relationInBlock(earlier, mine) : kSameOperation;
 }
 
 template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::isDefined(Mark written) const {
-  return kShared ? mark::tickOf(written) >= blockStart_ : written != 0 && !(written & mark::kUndefined);
+  return kShared ? written >= moments_.blockStart : written != 0 && !(written & mark::kUndefined);
 }
 
 // Of many readers, keeps two that are as far apart as can be. After that, the word is only read.
@@ -156,7 +182,7 @@ template <bool kShared>
 [[gnu::always_inline]] inline void Accessor::addReader(Cell cell, Mark first, Relation relation, Mark mine) {
   if (relation == kOrdered) {
     // An old second reader is behind a barrier too if it is in shared memory, and else may be any operation's.
-    const bool isRecent = mark::tickOf(first) >= lastBarrier_ && (kShared || mark::tickOf(first) < tickLimit_);
+    const bool isRecent = first >= moments_.lastBarrier;
     return storeMark(cell.read(), mine | (first & (isRecent ? mark::kReaderFlags : kShared ? 0 : mark::kHasSecond)));
   }
   if (relation != kOtherOperation && (first & mark::kSecondIsFar)) return;
@@ -168,22 +194,22 @@ template <bool kShared>
 template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::tryToRead(const Window& window, Cell cell, Mark mine) {
   const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if (knownRelation<kShared>(written, mine) != kOrdered) return false;
-  if ((first & mark::kWrites) && !(kShared && mark::tickOf(first) < lastBarrier_)) return false;
+  if (knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
+  if ((first & mark::kWrites) && !(kShared && first < moments_.lastBarrier)) return false;
   if (!isDefined<kShared>(written) && window.mayBeUndefined) return false;
-  const Relation relation = knownRelation<kShared>(first, mine);
+  const Relation relation = knownRelation<kShared>(first, mine, window.pastReads);
   if (relation == kOtherOperation) return false;
   addReader<kShared>(cell, first, relation, mine);
   return true;
 }
 
 template <bool kShared>
-[[gnu::always_inline]] inline bool Accessor::tryToWrite(Cell cell, Mark mine) {
+[[gnu::always_inline]] inline bool Accessor::tryToWrite(const Window& window, Cell cell, Mark mine) {
   const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if ((written & mine & mark::kBytes) && knownRelation<kShared>(written, mine) != kOrdered) return false;
+  if ((written & mine & mark::kBytes) && knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
   if (first != 0) {
-    if (knownRelation<kShared>(first, mine) != kOrdered) return false;
-    if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(cell.secondRead()), mine) != kOrdered)
+    if (knownRelation<kShared>(first, mine, window.pastReads) != kOrdered) return false;
+    if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(cell.secondRead()), mine, window.pastReads) != kOrdered)
       return false;
     if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read(), 0);
   }
@@ -193,12 +219,12 @@ template <bool kShared>
 
 // For an update whose scope is the device, or whose memory is the block's.
 template <bool kShared>
-[[gnu::always_inline]] inline bool Accessor::tryAtomic(Cell cell, Mark mine) {
+[[gnu::always_inline]] inline bool Accessor::tryAtomic(const Window& window, Cell cell, Mark mine) {
   const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if (!isDefined<kShared>(written) || knownRelation<kShared>(written, mine) != kOrdered) return false;
-  const Relation relation = knownRelation<kShared>(first, mine);
+  if (!isDefined<kShared>(written) || knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
+  const Relation relation = knownRelation<kShared>(first, mine, window.pastReads);
   const auto isHarmless = [&](Mark reader) {
-    if (!(reader & mark::kAtomic)) return knownRelation<kShared>(reader, mine) == kOrdered;
+    if (!(reader & mark::kAtomic)) return knownRelation<kShared>(reader, mine, window.pastReads) == kOrdered;
     return kShared || !isBlockWide(reader);
   };
   if (relation == kOtherOperation || !isHarmless(first)) return false;

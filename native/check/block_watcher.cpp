@@ -14,6 +14,7 @@ void BlockWatcher::attach(Operation& operation, const cpu::abi::Context& context
   windows_ = {};
   arguments_ = context.arguments;
   waveSize_ = waveSize;
+  moments_.warpBits = mark::kThread & ~mark::by(waveSize - 1);
   threadCount_ = operation.block[0] * operation.block[1] * operation.block[2];
   tick_ = tickLimit_ = 0;
   lastCovering_ = {};
@@ -36,8 +37,9 @@ void BlockWatcher::beginBlock(uint64_t block) {
     }
   }
   block_ = block;
-  tick_ = chunkStart_ = blockStart_ = lastBarrier_ = start != 0 ? start : takeTicks(*operation_, owner_, block);
-  tickLimit_ = tick_ + chunkOf(tick_).ticksPerBlock;
+  tick_ = blockStart_ = start != 0 ? start : takeTicks(*operation_, owner_, block);
+  now_ = moments_.blockStart = moments_.lastBarrier = mark::at(tick_);
+  limitTicks(chunkOf(tick_).ticksPerBlock);
 
   threadsEnded_ = 0;
   barriers_ = Barriers(threadCount_);
@@ -47,11 +49,18 @@ void BlockWatcher::beginBlock(uint64_t block) {
   fencedByBlock_ = acquiredByBlock_ = acquiredByAny_ = 0;
 }
 
+void BlockWatcher::limitTicks(Tick count) {
+  tickLimit_ = tick_ + count;
+  moments_.block = Period::between(blockStart_, tickLimit_);
+  moments_.recent = Period::between(tick_, tickLimit_);
+}
+
 Tick BlockWatcher::nextTick() {
   if (++tick_ == tickLimit_) {
-    tick_ = chunkStart_ = takeTicks(*operation_, owner_, block_);
-    tickLimit_ = tick_ + TickChunk::kTicks;
+    tick_ = takeTicks(*operation_, owner_, block_);
+    limitTicks(TickChunk::kTicks);
   }
+  now_ = mark::at(tick_);
   switchTo(thread());
   return tick_;
 }
@@ -69,14 +78,18 @@ void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t variable, u
 
   if (shared_->holds(address, bytes)) {
     window = windowOn(*shared_, &site, tagOf(site));
-    if (!variable) return;
-    window.bytes = std::min(site.variableBytes, window.begin + window.bytes - variable);
-    window.begin = variable;
+    if (variable) {
+      window.bytes = std::min(site.variableBytes, window.begin + window.bytes - variable);
+      window.begin = variable;
+    }
   } else if (isNearShared(variable ? variable : address)) {
     reportAccess("outOfBounds", tagOf(site), shared_.get(), address, bytes);
   } else {
     window = open(&site, tagOf(site), address, bytes);
   }
+  if (!window.region || site.bytes % kWordBytes != 0) return;
+  window.wordBytes = site.bytes;
+  window.misaligned = std::max<uint32_t>(site.alignment, kWordBytes) - 1;
 }
 
 void BlockWatcher::reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, abi::Space space) const {
@@ -90,10 +103,10 @@ void BlockWatcher::reportOutside(abi::Site& site, int64_t offset, uint64_t bytes
 }
 
 void BlockWatcher::beginPhase(abi::Site& site, uint64_t lanes, uint32_t firstThread) {
-  lastBarrier_ = nextTick();
+  moments_.lastBarrier = mark::at(nextTick());
   barriers_.beginNext(site, stamp_, lanes, firstThread);
   acquiredByBlock_ = acquiredByAny_;
-  if (std::exchange(hasFencedSinceBarrier_, false)) fencedByBlock_ = lastBarrier_;
+  if (std::exchange(hasFencedSinceBarrier_, false)) fencedByBlock_ = mark::tickOf(moments_.lastBarrier);
 }
 
 void BlockWatcher::checkMask(NamedLanes named, uint64_t presentLanes) {
@@ -115,7 +128,8 @@ void BlockWatcher::leaveMeeting(NamedLanes named, uint64_t presentLanes) {
 }
 
 void BlockWatcher::meet(uint64_t lanes, uint32_t firstThread) {
-  const Tick tick = latestMeeting_ = nextTick();
+  const Tick tick = nextTick();
+  moments_.latestMeeting = now_;
   lastToMeet_ = firstThread;
   lanesMet_ = lanes;
   if ((lanes & (lanes + 1)) == 0 && !hasOrders_) return void(std::fill_n(&meetings_[firstThread], std::bit_width(lanes), tick));
@@ -135,7 +149,7 @@ void BlockWatcher::fence(bool isDeviceWide) {
   order.lastFence = nextTick();
   if (!isDeviceWide) return;
   order.lastDeviceFence = order.lastFence;
-  fencedByBlock_ = lastBarrier_;
+  fencedByBlock_ = mark::tickOf(moments_.lastBarrier);
   hasFencedSinceBarrier_ = true;
 }
 

@@ -25,7 +25,7 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
   void beginBlock(uint64_t block);
   void endBlock() { barriers_.endBlock(); }
   uint32_t thread() const { return mark::threadOf(stamp_); }
-  Mark now() const { return mark::at(tick_); }
+  Mark now() const { return now_; }
   void switchTo(uint32_t thread) { stamp_ = now() | mark::by(thread); }
   // In scalar mode. Gives true after the block's last.
   bool endThread() { return ++threadsEnded_ == threadCount_; }
@@ -61,6 +61,7 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
     if (firstThread != lastToMeet_ || (lanes & ~lanesMet_) != 0) meet(lanes, firstThread);
   }
   void noteAccess() { lanesMet_ = 0; }
+  uint64_t storingLanes = 0;  // Those of the warp's write that is being checked.
 
   // Whether an atomic update could publish anything.
   bool hasOrders() const { return hasOrders_; }
@@ -78,16 +79,18 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
   void beginPhase(abi::Site& site, uint64_t lanes, uint32_t firstThread);
   void meet(uint64_t lanes, uint32_t firstThread);
   Tick nextTick();
+  void limitTicks(Tick count);
   bool isPublished(Mark earlier, Relation relation) override;
   uint64_t acquiredTime() const { return std::max(acquiredByBlock_, orders_[thread()].acquired); }
 
   std::array<Window, 256> windows_;
   std::unique_ptr<Region> shared_;
   const std::byte* arguments_ = nullptr;
-  uint32_t threadCount_ = 0;
+  uint32_t waveSize_ = 0, threadCount_ = 0;
 
   uint64_t block_ = 0;
-  Tick tick_ = 0;
+  Mark now_ = 0;
+  Tick tick_ = 0, tickLimit_ = 0, blockStart_ = 0;
 
   uint32_t threadsEnded_ = 0;
   Barriers barriers_;

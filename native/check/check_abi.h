@@ -13,6 +13,7 @@ enum SiteFlags : uint32_t {
   kMayBePadding = 16,  // It only moves bytes of a struct, which need not all have been written.
   kBlockWide = 32,     // It is atomic only among the threads of a block.
   kHasValue = 64,      // A write's hook is told the first 8 bytes that it stores.
+  kCannotRace = 128,   // A read of shared memory that no write can come between the same barriers as.
 };
 
 // One access, barrier or warp operation in the source.

@@ -65,14 +65,8 @@ Tick takeTicks(Operation& operation, uint32_t owner, uint64_t block) {
   const TickChunk& previous = tickChunks[index - 1];
   const uint32_t seriesStart = previous.operation == &operation ? previous.seriesStart : index;
   tickChunks[index] = {&operation, block, owner, TickChunk::kTicks, seriesStart, 0};
-  std::atomic_ref(tickChunks[seriesStart].seriesEnd).store(index + 1, std::memory_order_relaxed);
+  __atomic_store_n(&tickChunks[seriesStart].seriesEnd, index + 1, __ATOMIC_RELAXED);
   return index * TickChunk::kTicks;
-}
-
-Period seriesOf(Mark mark) {
-  const uint32_t start = chunkOf(mark::tickOf(mark)).seriesStart;
-  const uint32_t end = std::atomic_ref(tickChunks[start].seriesEnd).load(std::memory_order_relaxed);
-  return Period::between(start * TickChunk::kTicks, end * TickChunk::kTicks);
 }
 
 Mark tagOf(abi::Site& site) {

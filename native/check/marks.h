@@ -43,7 +43,7 @@ struct Period {
   Mark begin = 0, size = 0;
 
   static Period between(Tick first, Tick end) { return {mark::at(first), mark::at(end - first)}; }
-  bool operator==(const Period&) const = default;
+  bool holds(Mark mark) const { return mark - begin < size; }
 };
 
 struct TickChunk {
@@ -65,8 +65,12 @@ inline Operation& operationOf(Mark mark) { return *chunkOf(mark::tickOf(mark)).o
 void reserveTicks();
 // Gives the first tick of a new chunk.
 Tick takeTicks(Operation& operation, uint32_t owner, uint64_t block);
-// A period around the mark in which only its operation took ticks.
-Period seriesOf(Mark mark);
+
+// A period around the chunk in which only its operation took ticks.
+inline Period seriesOf(const TickChunk& chunk) {
+  const uint32_t end = __atomic_load_n(&tickChunks[chunk.seriesStart].seriesEnd, __ATOMIC_RELAXED);
+  return Period::between(chunk.seriesStart * TickChunk::kTicks, end * TickChunk::kTicks);
+}
 
 // A place in device or host code. Number 0 is no place: the operation itself, or any place past the limit.
 struct Site {

@@ -13,188 +13,250 @@ uint32_t lowestOf(uint64_t lanes) { return _tzcnt_u64(lanes); }
 uint32_t highestOf(uint64_t lanes) { return 63 - _lzcnt_u64(lanes); }
 uint64_t firstOf(uint64_t lanes, uint32_t count) { return _bzhi_u64(lanes, count); }
 
-// One call of a hook. It takes the quickest way that the addresses allow, and leaves to the code
-// for single threads each lane that has anything unusual about it.
-template <Use kUse>
-struct WarpAccess {
-  BlockWatcher& watcher;
-  abi::Site& site;
+// The functions below hand a call on to one another, each with the lanes that it could not deal with.
+// They have the hook's own parameters, so that handing on is a jump.
+#define ROSEHIP_WARP_PARAMETERS                                                                                     \
+  abi::Site *site, const uintptr_t *starts, int64_t stride, uint32_t columns, uint64_t lanes, uint32_t firstThread, \
+      const void *variable, const uint64_t *firstBytes
+#define ROSEHIP_HAND_ON(...) \
+  [[clang::musttail]] return __VA_ARGS__(site, starts, stride, columns, lanes, firstThread, variable, firstBytes)
+
+struct Addresses {
   const uintptr_t* starts;
   int64_t stride;
   uint32_t columns;
-  uint64_t lanes;
-  uint32_t firstThread;
-  const void* variable;
-  const uint64_t* firstBytes;
 
-  [[gnu::always_inline]] void check() {
-    watcher.noteAccess();
-    const Window& window = watcher.lastWindowOf(site);
-    uint64_t left = lanes;
-    if (window.key != &site || !window.region) [[unlikely]] {
-      // A lane on its own opens the window for the others.
-      for (; left != 0 && (window.key != &site || !window.region); left &= left - 1) checkLane(lowestOf(left));
-      if (left == 0) return;
-    }
-    window.isShared ? checkIn<true>(window, left) : checkIn<false>(window, left);
-  }
-
- private:
-  uintptr_t addressOf(uint32_t lane) const { return starts[lane >> lowestOf(columns)] + (lane & (columns - 1)) * stride; }
-  Mark markOf(const Window& window, uint32_t lane) const {
-    return watcher.now() | mark::by(firstThread + lane) | window.tag;
-  }
-
-  template <bool kShared>
-  [[gnu::always_inline]] void checkIn(const Window& window, uint64_t left) {
-    const uint32_t bytes = site.bytes;
-    const bool isWords = bytes == 4 || bytes == 8 || bytes == 16;
-    if (kUse == Use::kAtomic || !isWords) return checkLanes<kShared>(window, left);
-    if (columns == 1) return checkScattered<kShared>(window, left);
-    if (stride == bytes) {
-      left = recordRuns<kShared>(window, left, columns);
-    } else if (kUse == Use::kRead && stride == 0) {
-      left = recordBroadcasts<kShared>(window, left);
-    }
-    if (left != 0) checkLanes<kShared>(window, left);
-  }
-
-  // An index that the compiler could not follow, such as a clamped one, is often linear all the same.
-  template <bool kShared>
-  [[gnu::noinline]] void checkScattered(const Window& window, uint64_t left) {
-    const uint32_t low = lowestOf(left), high = highestOf(left);
-    uintptr_t deviation = (starts[high] - starts[low]) ^ (high - low) * site.bytes;
-    if (deviation == 0) {
-      for (uint32_t lane = low; lane < high; lane++) deviation |= (starts[lane + 1] - starts[lane]) ^ site.bytes;
-    }
-    if (deviation == 0) left = recordRuns<kShared>(window, left, 64);
-    if (left != 0) checkLanes<kShared>(window, left);
-  }
-
-  // These two give the lanes that they have not dealt with.
-
-  template <bool kShared>
-  [[gnu::always_inline]] uint64_t recordRuns(const Window& window, uint64_t left, uint32_t rowLanes) {
-    const uint32_t bytes = site.bytes, shift = lowestOf(kGroupBytes / bytes);  // From groups to lanes.
-    static constexpr Marks kLanesOfWords[] = {{}, {0, 0, mark::by(1), mark::by(1)}, {0, mark::by(1), mark::by(2), mark::by(3)}};
-    uint64_t refused = 0;
-    do {
-      const uint32_t first = lowestOf(left);
-      const uint32_t count = std::min<uint32_t>(lowestOf(~(left >> first)), rowLanes - (first & (rowLanes - 1)));
-      const uintptr_t address = addressOf(first);
-      uint32_t done = 0;
-      if (isSound(window, address, count * bytes)) [[likely]] {
-        const Marks mine = kLanesOfWords[shift] + (markOf(window, first) | mark::kBytes);
-        done = WordRuns::tryGroups<kShared, kUse == Use::kWrite>(watcher, window, address, count >> shift, mine,
-                                                                 mark::by(1 << shift))
-               << shift;
-      }
-      const uint64_t passed = firstOf(left, first + std::min(count, done + (1 << shift)));
-      refused |= passed & ~firstOf(left, first + done);
-      left &= ~passed;
-    } while (left != 0);
-    return refused;
-  }
-
-  // Of the lanes of a row that read one address, the first and the last stand for all.
-  template <bool kShared>
-  [[gnu::always_inline]] uint64_t recordBroadcasts(const Window& window, uint64_t left) {
-    uint64_t refused = 0;
-    do {
-      const uint32_t first = lowestOf(left);
-      const uint64_t row = firstOf(left, (first | (columns - 1)) + 1);
-      const uintptr_t address = starts[first >> lowestOf(columns)];
-      left &= ~row;
-      if (!isSound(window, address, site.bytes)) {
-        refused |= row;
-      } else if (!tryLane<kShared>(window, address, first) ||
-                 (!(loadMark(window.cellAt(address).read()) & mark::kSecondIsFar) &&
-                  !tryLane<kShared>(window, address, highestOf(row)))) {
-        refused |= (row & -row) | uint64_t{1} << highestOf(row);
-      }
-    } while (left != 0);
-    return refused;
-  }
-
-  bool isSound(const Window& window, uintptr_t address, uint64_t bytes) const {
-    const uint64_t offset = address - window.begin, alignment = std::max<uint32_t>(site.alignment, kWordBytes);
-    return offset < window.bytes && offset + bytes <= window.bytes && (address & (alignment - 1)) == 0;
-  }
-
-  // For whole words. Doing some of them again is harmless.
-  template <bool kShared>
-  [[gnu::always_inline]] bool tryLane(const Window& window, uintptr_t address, uint32_t lane) {
-    const Mark mine = markOf(window, lane) | mark::kBytes;
-    if (kUse != Use::kAtomic && site.bytes % kGroupBytes == 0) {
-      const uint64_t groups = site.bytes / kGroupBytes;
-      return WordRuns::tryGroups<kShared, kUse == Use::kWrite>(watcher, window, address, groups, Marks{} + mine, 0) == groups;
-    }
-    for (const uintptr_t end = address + site.bytes; address != end; address += kWordBytes) {
-      if (!watcher.tryWord<kShared, kUse>(window, address, mine)) return false;
-    }
-    return true;
-  }
-
-  template <bool kShared>
-  [[gnu::noinline]] void checkLanes(const Window& window, uint64_t left) {
-    const uint32_t bytes = site.bytes;
-    const bool isPlainUpdate = (site.flags & abi::kWrites) && (kShared || !(site.flags & abi::kBlockWide));
-    if (kUse == Use::kAtomic && (watcher.hasOrders() || !isPlainUpdate)) {
-      // All that follows is for the usual case.
-    } else if (bytes == 1 || bytes == 2 || bytes == kWordBytes) {
-      const uint64_t misaligned = std::max(site.alignment, bytes) - 1;
-      left = recordEach(window, left, [&](const Window& open, uintptr_t address, uint32_t lane) {
-        const Mark mine = markOf(open, lane) | mark::bytesAt(address, bytes);
-        const bool fits = open.bytes >= bytes && address - open.begin <= open.bytes - bytes && !(address & misaligned);
-        return fits && watcher.tryWord<kShared, kUse>(open, address, mine);
-      });
-    } else if (bytes % kWordBytes == 0) {
-      left = recordEach(window, left, [&](const Window&, uintptr_t address, uint32_t lane) {
-        return isSound(window, address, bytes) && tryLane<kShared>(window, address, lane);
-      });
-    }
-    for (; left != 0; left &= left - 1) checkLane(lowestOf(left));
-  }
-
-  // The copies are what stores to shadow memory cannot alias.
-  template <class Try>
-  [[gnu::always_inline]] uint64_t recordEach(const Window& window, uint64_t left, Try tryOne) const {
-    const Window open = window;
-    const WarpAccess access = *this;
-    uint64_t refused = 0;
-    for (; left != 0; left &= left - 1) {
-      if (!tryOne(open, access.addressOf(lowestOf(left)), lowestOf(left))) refused |= left & -left;
-    }
-    return refused;
-  }
-
-  [[gnu::noinline]] void checkLane(uint32_t lane) const {
-    const auto* address = reinterpret_cast<const void*>(addressOf(lane));
-    watcher.switchTo(firstThread + lane);
-    if (kUse == Use::kRead) return checkRead(address, site, variable, site.bytes);
-    if (kUse == Use::kAtomic) return checkAtomic(address, &site, variable);
-    checkWrite(address, site, variable, site.bytes, firstBytes ? firstBytes[lane] : 0, replacedBy(lane));
-  }
-
-  // No lane has stored yet, so what the latest to mark the word will store is not in memory.
-  const void* replacedBy(uint32_t lane) const {
-    const uintptr_t address = addressOf(lane);
-    const Window& window = watcher.lastWindowOf(site);
-    if (firstBytes && window.admits(&site, address, site.bytes) && window.region) {
-      const Mark written = loadMark(window.cellAt(address).write());
-      const uint32_t other = mark::threadOf(written) - firstThread;
-      const bool isOfThisCall = other < 64 && (lanes >> other & 1) && addressOf(other) == address &&
-                                (written & ~(mark::kBytes | mark::kRedundant)) == markOf(window, other);
-      if (isOfThisCall) return &firstBytes[other];
-    }
-    return reinterpret_cast<const void*>(address);
-  }
+  uintptr_t of(uint32_t lane) const { return starts[lane >> lowestOf(columns)] + (lane & (columns - 1)) * stride; }
 };
 
+Mark markOf(const BlockWatcher& watcher, const Window& window, uint32_t thread) {
+  return watcher.now() | window.tag | mark::by(thread);
+}
+
+bool holdsWords(const Window& window, uintptr_t address, uint64_t bytes) {
+  const uint64_t offset = address - window.begin;
+  return offset < window.bytes && offset + bytes <= window.bytes && (address & window.misaligned) == 0;
+}
+
+// The CPU cannot foresee that the next block of a 2D grid goes on where this one's rows end.
+constexpr uint64_t kPrefetchBytes = 128;
+
+[[gnu::always_inline]] inline void prefetch(const Window& window, uintptr_t address, uint64_t bytes) {
+  constexpr uint64_t kBytesPerLine = 64 / sizeof(Mark) * kWordBytes;
+  for (const uintptr_t end = address + bytes; address < end; address += kBytesPerLine) {
+    const Cell cell = window.cellAt(address);
+    __builtin_prefetch(&cell.write());
+    __builtin_prefetch(&cell.read());
+    if (window.hasSeconds) __builtin_prefetch(&cell.secondRead());
+  }
+}
+
+// One lane's access of whole words. Doing some of them again is harmless.
+template <bool kShared, Use kUse>
+[[gnu::always_inline]] inline bool tryWords(BlockWatcher& watcher, const Window& window, uintptr_t address, Mark mine) {
+  if (kUse != Use::kAtomic && window.wordBytes % kGroupBytes == 0) {
+    const uint64_t groups = window.wordBytes / kGroupBytes;
+    return WordRuns(watcher.moments(), window).tryGroups<kShared, kUse>(address, groups, Marks{} + mine, 0) == groups;
+  }
+  for (const uintptr_t end = address + window.wordBytes; address != end; address += kWordBytes) {
+    if (!watcher.tryWord<kShared, kUse>(window, address, mine)) return false;
+  }
+  return true;
+}
+
+// No lane has stored yet, so what another will store first is not in memory.
+const void* replacedAt(uintptr_t address, abi::Site& site, Addresses addresses, uint32_t firstThread,
+                       const uint64_t* firstBytes) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Window& window = watcher.lastWindowOf(site);
+  if (window.admits(&site, address, site.bytes) && window.region) {
+    const Mark written = loadMark(window.cellAt(address).write()) & ~(mark::kBytes | mark::kRedundant);
+    const uint32_t lane = mark::threadOf(written) - firstThread;
+    const bool isStoring = lane < 64 && (watcher.storingLanes >> lane & 1) && addresses.of(lane) == address;
+    if (isStoring && written == markOf(watcher, window, firstThread + lane)) return &firstBytes[lane];
+  }
+  return reinterpret_cast<const void*>(address);
+}
+
 template <Use kUse>
-void onWarp(abi::Site* site, const uintptr_t* starts, int64_t stride, uint32_t columns, uint64_t lanes,
-            uint32_t firstThread, const void* variable, const uint64_t* firstBytes) {
-  WarpAccess<kUse>{BlockWatcher::running(), *site, starts, stride, columns, lanes, firstThread, variable, firstBytes}.check();
+void onAnyAccess(ROSEHIP_WARP_PARAMETERS);
+
+// With all the care that a single thread gets. With `kOpens`, only until the site has a window.
+template <Use kUse, bool kOpens = false>
+[[gnu::noinline]] void onEachThread(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Addresses addresses{starts, stride, columns};
+  do {
+    const uint32_t lane = lowestOf(lanes);
+    const uintptr_t address = addresses.of(lane);
+    const auto* pointer = reinterpret_cast<const void*>(address);
+    watcher.switchTo(firstThread + lane);
+    if (kUse == Use::kRead) checkRead(pointer, *site, variable, site->bytes);
+    if (kUse == Use::kAtomic) checkAtomic(pointer, site, variable);
+    if (kUse == Use::kWrite) {
+      const void* replaced = replacedAt(address, *site, addresses, firstThread, firstBytes);
+      checkWrite(pointer, *site, variable, site->bytes, firstBytes[lane], replaced);
+    }
+    lanes &= lanes - 1;
+    const Window& window = watcher.lastWindowOf(*site);
+    if (kOpens && lanes != 0 && window.key == site && window.region) ROSEHIP_HAND_ON(onAnyAccess<kUse>);
+  } while (lanes != 0);
+}
+
+template <class Try>
+[[gnu::always_inline]] inline uint64_t refusedBy(Try tryLane, Addresses addresses, uint64_t lanes) {
+  uint64_t refused = 0;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const uint32_t lane = lowestOf(lanes);
+    if (!tryLane(addresses.of(lane), mark::by(lane))) [[unlikely]]
+      refused |= lanes & -lanes;
+  }
+  return refused;
+}
+
+template <bool kShared, Use kUse>
+[[gnu::noinline]] void onEachLane(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Window& window = watcher.lastWindowOf(*site);
+  const Mark first = markOf(watcher, window, firstThread);
+  const uint32_t bytes = site->bytes;
+  for (uint64_t left = kShared || columns != 1 ? 0 : lanes; left != 0; left &= left - 1) {
+    const Cell cell = window.cellAt(starts[lowestOf(left)]);
+    __builtin_prefetch(&cell.write());
+    __builtin_prefetch(&cell.read());
+  }
+  if (bytes == 1 || bytes == 2 || bytes == kWordBytes) {
+    const uint64_t begin = window.begin, last = window.bytes - bytes, misaligned = std::max(site->alignment, bytes) - 1;
+    const Mark touched = mark::bytesAt(0, bytes);
+    const auto tryLane = [&](uintptr_t address, Mark lane) {
+      return address - begin <= last && !(address & misaligned) &&
+             watcher.tryWord<kShared, kUse>(window, address, first + lane + (touched << address % kWordBytes));
+    };
+    lanes = refusedBy(tryLane, {starts, stride, columns}, lanes);
+  } else if (window.wordBytes != 0) {
+    const auto tryLane = [&](uintptr_t address, Mark lane) {
+      return holdsWords(window, address, bytes) && tryWords<kShared, kUse>(watcher, window, address, first + lane + mark::kBytes);
+    };
+    lanes = refusedBy(tryLane, {starts, stride, columns}, lanes);
+  }
+  if (lanes != 0) ROSEHIP_HAND_ON(onEachThread<kUse>);
+}
+
+// Neighbouring lanes of a row access neighbouring elements, which have `kWords` words each.
+template <bool kShared, Use kUse, uint32_t kWords>
+[[gnu::noinline]] void onRuns(ROSEHIP_WARP_PARAMETERS) {
+  constexpr uint32_t kGroupLanes = kGroupWords / kWords, kBytes = kWords * kWordBytes;
+  constexpr Marks kFirstLanes{0, mark::by(1 / kWords), mark::by(2 / kWords), mark::by(3 / kWords)};
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Window& window = watcher.lastWindowOf(*site);
+  const WordRuns runs(watcher.moments(), window);
+  uint64_t left = std::exchange(lanes, 0);
+  do {
+    const uint32_t first = lowestOf(left), column = first & (columns - 1);
+    const uint32_t count = std::min(lowestOf(~(left >> first)), columns - column);
+    const uintptr_t address = starts[first >> lowestOf(columns)] + column * kBytes;
+    uint32_t done = 0;
+    if (count >= kGroupLanes && holdsWords(window, address, count * kBytes)) [[likely]] {
+      const Marks mine = kFirstLanes + (markOf(watcher, window, firstThread + first) | mark::kBytes);
+      if (!kShared) prefetch(window, address + kPrefetchBytes, count * kBytes);
+      done = runs.tryGroups<kShared, kUse>(address, count / kGroupLanes, mine, mark::by(kGroupLanes)) * kGroupLanes;
+      // The last lanes make a group with some that are done.
+      const uint32_t last = count - kGroupLanes;
+      if (done != count && done > last && runs.tryGroups<kShared, kUse>(address + last * kBytes, 1, mine + mark::by(last), 0))
+        done = count;
+    }
+    const uint64_t passed = firstOf(left, first + std::min(count, done + kGroupLanes));
+    lanes |= passed ^ firstOf(left, first + done);
+    left ^= passed;
+  } while (left != 0);
+  if (lanes != 0) ROSEHIP_HAND_ON(onEachLane<kShared, kUse>);
+}
+
+// Of the lanes of a row that read one address, the first and the last stand for all.
+template <bool kShared>
+[[gnu::noinline]] void onBroadcasts(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Window& window = watcher.lastWindowOf(*site);
+  uint64_t left = std::exchange(lanes, 0);
+  do {
+    const uint32_t first = lowestOf(left);
+    const uint64_t row = firstOf(left, (first | (columns - 1)) + 1);
+    const uintptr_t address = starts[first >> lowestOf(columns)];
+    left ^= row;
+    if (!holdsWords(window, address, window.wordBytes)) {
+      lanes |= row;
+    } else if (!watcher.isReadWidely<kShared>(window, address)) {
+      lanes |= (row & -row) | uint64_t{1} << highestOf(row);
+    }
+  } while (left != 0);
+  if (lanes != 0) ROSEHIP_HAND_ON(onEachLane<kShared, Use::kRead>);
+}
+
+// Shared memory that is only read between these barriers needs no record, and only has to be defined.
+[[gnu::noinline]] void onUnracedReads(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const Window& window = watcher.lastWindowOf(*site);
+  const uint64_t bytes = window.wordBytes;
+  // One test serves for lanes whose words lie together.
+  const uint32_t together = uint64_t(stride) <= bytes && (stride & window.misaligned) == 0 ? columns : 1;
+  const Addresses addresses{starts, stride, columns};
+  uint64_t left = std::exchange(lanes, 0);
+  do {
+    const uint32_t first = lowestOf(left);
+    const uint64_t row = firstOf(left, (first | (together - 1)) + 1);
+    const uint64_t address = addresses.of(first), span = (highestOf(row) - first) * stride + bytes;
+    left ^= row;
+    if (!holdsWords(window, address, span) || !WordRuns(watcher.moments(), window).areDefinedInBlock(address, span))
+      lanes |= row;
+  } while (left != 0);
+  if (lanes != 0) ROSEHIP_HAND_ON(onEachLane<true, Use::kRead>);
+}
+
+// An index that the compiler could not follow, such as a clamped one, is often linear all the same.
+template <bool kShared, Use kUse>
+[[gnu::noinline]] void onScattered(ROSEHIP_WARP_PARAMETERS) {
+  const uint32_t low = lowestOf(lanes), high = highestOf(lanes);
+  uintptr_t deviation = (starts[high] - starts[low]) ^ (high - low) * kWordBytes;
+  if (deviation != 0) ROSEHIP_HAND_ON(onEachLane<kShared, kUse>);
+  for (uint32_t lane = low; lane < high; lane++) deviation |= (starts[lane + 1] - starts[lane]) ^ kWordBytes;
+  if (deviation != 0) ROSEHIP_HAND_ON(onEachLane<kShared, kUse>);
+  const uintptr_t start = starts[low] - low * kWordBytes;
+  onRuns<kShared, kUse, 1>(site, &start, kWordBytes, 64, lanes, firstThread, variable, firstBytes);
+}
+
+template <bool kShared, Use kUse>
+[[gnu::always_inline]] inline void onAccessIn(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher& watcher = BlockWatcher::running();
+  const uint32_t bytes = watcher.lastWindowOf(*site).wordBytes;
+  if (kShared && kUse == Use::kRead && (site->flags & abi::kCannotRace) && bytes != 0) ROSEHIP_HAND_ON(onUnracedReads);
+  if constexpr (kUse == Use::kAtomic) {
+    const bool isPlainUpdate = (site->flags & abi::kWrites) && (kShared || !(site->flags & abi::kBlockWide));
+    if (watcher.hasOrders() || !isPlainUpdate) ROSEHIP_HAND_ON(onEachThread<kUse>);
+  } else if (stride == bytes) {
+    if (bytes == 4) ROSEHIP_HAND_ON(onRuns<kShared, kUse, 1>);
+    if (bytes == 8) ROSEHIP_HAND_ON(onRuns<kShared, kUse, 2>);
+    if (bytes == 16) ROSEHIP_HAND_ON(onRuns<kShared, kUse, 4>);
+  } else if (columns == 1) {
+    if (bytes == 4) ROSEHIP_HAND_ON(onScattered<kShared, kUse>);
+  } else if (kUse == Use::kRead && stride == 0) {
+    ROSEHIP_HAND_ON(onBroadcasts<kShared>);
+  }
+  ROSEHIP_HAND_ON(onEachLane<kShared, kUse>);
+}
+
+template <Use kUse>
+void onAnyAccess(ROSEHIP_WARP_PARAMETERS) {
+  const Window& window = BlockWatcher::running().lastWindowOf(*site);
+  if (window.key != site || !window.region) ROSEHIP_HAND_ON(onEachThread<kUse, true>);
+  if (window.isShared) ROSEHIP_HAND_ON(onAccessIn<true, kUse>);
+  ROSEHIP_HAND_ON(onAccessIn<false, kUse>);
+}
+
+template <Use kUse>
+void onWarp(ROSEHIP_WARP_PARAMETERS) {
+  BlockWatcher::running().noteAccess();
+  if (kUse == Use::kWrite) BlockWatcher::running().storingLanes = lanes;
+  ROSEHIP_HAND_ON(onAnyAccess<kUse>);
 }
 
 void onBarrier(abi::Site* site, uint64_t lanes, uint32_t firstThread) {

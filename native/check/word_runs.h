@@ -17,38 +17,35 @@ using Flags = int64_t __attribute__((vector_size(32)));
 constexpr uint64_t kGroupWords = 4, kGroupBytes = kGroupWords * kWordBytes;
 
 // Records the start of a plain access by the accessor's thread, and gives how many bytes that was. Any CPU may ask.
-uint64_t tryRunOfOneThread(Accessor& accessor, const Window& window, uintptr_t address, uint64_t bytes);
+uint64_t tryRunOfOneThread(const Accessor& accessor, const Window& window, uintptr_t address, uint64_t bytes);
 
 ROSEHIP_BEGIN_AVX2
 
 class WordRuns {
  public:
+  WordRuns(const Moments& moments, const Window& window) : moments_(moments), window_(window) {}
+
   // Records groups of words until one has more to it, and gives how many it did. `mine` are the
   // marks for the first group, and each later one's are `step` more.
-  template <bool kShared, bool kWrites>
-  [[gnu::always_inline]] static uint64_t tryGroups(Accessor& accessor, const Window& window, uintptr_t address,
-                                                   uint64_t groups, Marks mine, Mark step) {
-    Cell cell = window.cellAt(address);
-    for (uint64_t done = 0;;) {
-      const WordRuns runs(accessor, window);
-      for (; done < groups && runs.tryGroup<kShared, kWrites>(cell, mine); done++, mine += step) cell.at += kGroupWords;
-      if (kShared || done == groups || !learn(accessor, window, cell)) return done;
-    }
+  template <bool kShared, Use kUse>
+  [[gnu::always_inline]] uint64_t tryGroups(uintptr_t address, uint64_t groups, Marks mine, Mark step) const {
+    Cell cell = window_.cellAt(address);
+    uint64_t done = 0;
+    for (; done < groups && tryGroup<kShared, kUse>(cell, mine); done++, mine += step) cell.at += kGroupWords;
+    return done;
+  }
+
+  // For whole words of shared memory.
+  [[gnu::always_inline]] bool areDefinedInBlock(uintptr_t address, uint64_t bytes) const {
+    const Mark *first = &window_.cellAt(address).write(), *last = first + bytes / kWordBytes - 1;
+    if (bytes < kGroupBytes) return std::min({*first, first[bytes / kWordBytes / 2], *last}) >= moments_.blockStart;
+    last -= kGroupWords - 1;
+    Flags isStale = load(*last) < moments_.blockStart;
+    for (; first < last; first += kGroupWords) isStale |= load(*first) < moments_.blockStart;
+    return !any(isStale);
   }
 
  private:
-  [[gnu::always_inline]] WordRuns(const Accessor& accessor, const Window& window)
-      : blockStart_(mark::at(accessor.blockStart_)),
-        barrier_(mark::at(accessor.lastBarrier_)),
-        meeting_(mark::at(accessor.latestMeeting_)),
-        warp_(mark::kThread & ~mark::by(accessor.waveSize_ - 1)),
-        recent_(Period::between(accessor.chunkStart_, accessor.tickLimit_)),
-        block_(Period::between(accessor.blockStart_, accessor.tickLimit_)),
-        own_(accessor.ownSeries_),
-        pastWrites_(window.pastWrites),
-        pastReads_(window.pastReads),
-        mayBeUndefined_(window.mayBeUndefined) {}
-
   static Marks load(const Mark& first) { return Marks(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(&first))); }
   static void store(Mark& first, Marks marks) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(&first), __m256i(marks)); }
   static bool all(Flags flags) { return _mm256_movemask_pd(__m256d(flags)) == 15; }
@@ -56,12 +53,12 @@ class WordRuns {
   static Flags has(Marks marks, Mark flag) { return (marks & flag) == flag; }
   static Flags isIn(Marks marks, Period period) { return marks - period.begin < period.size; }
   static Flags isSameThread(Marks marks, Marks mine) { return ((marks ^ mine) & mark::kThread) == 0; }
-  Flags isOtherWarp(Marks marks, Marks mine) const { return ((marks ^ mine) & warp_) != 0; }
+  Flags isOtherWarp(Marks marks, Marks mine) const { return ((marks ^ mine) & moments_.warpBits) != 0; }
 
   template <bool kShared>
   Flags isOrderedInBlock(Marks marks, Marks mine) const {
-    const Flags isOrdered = (marks < barrier_) | isSameThread(marks, mine);
-    return kShared ? isOrdered : isOrdered & isIn(marks, recent_);
+    const Flags isOrdered = (marks < moments_.lastBarrier) | isSameThread(marks, mine);
+    return kShared ? isOrdered : isOrdered & isIn(marks, moments_.recent);
   }
 
   template <bool kShared>
@@ -70,23 +67,25 @@ class WordRuns {
     return kShared ? inBlock : inBlock | (marks == 0) | isIn(marks, past);
   }
 
-  template <bool kShared, bool kWrites>
+  template <bool kShared, Use kUse>
   [[gnu::always_inline]] bool tryGroup(Cell cell, Marks mine) const {
-    if (kWrites) return tryToWrite<kShared>(cell, mine);
+    if (kUse == Use::kWrite) return tryToWrite<kShared>(cell, mine);
     return kShared ? tryToReadShared(cell, mine) : tryToReadGlobal(cell, mine);
   }
 
   template <bool kShared>
   [[gnu::always_inline]] bool tryToWrite(Cell cell, Marks mine) const {
     const Marks written = load(cell.write()), first = load(cell.read());
-    if (kShared || !all(isIn(written, pastWrites_))) {
-      if (!all(isOrdered<kShared>(written, mine, pastWrites_))) return false;
+    if (kShared || !all(isIn(written, window_.pastWrites))) {
+      if (!all(isOrdered<kShared>(written, mine, window_.pastWrites))) return false;
     }
     if (!_mm256_testz_si256(__m256i(first), __m256i(first))) {
-      if (!all(isOrdered<kShared>(first, mine, pastReads_))) return false;
+      if (!all(isOrdered<kShared>(first, mine, window_.pastReads))) return false;
       const Flags hasSecond = has(first, mark::kHasSecond);
-      if (any(hasSecond) && any(hasSecond & ~isOrdered<kShared>(load(cell.secondRead()), mine, pastReads_)))
-        return false;
+      if (any(hasSecond)) {
+        window_.hasSeconds = true;
+        if (any(hasSecond & ~isOrdered<kShared>(load(cell.secondRead()), mine, window_.pastReads))) return false;
+      }
       store(cell.read(), Marks{});
     }
     store(cell.write(), mine);
@@ -95,15 +94,15 @@ class WordRuns {
 
   [[gnu::always_inline]] bool tryToReadShared(Cell cell, Marks mine) const {
     const Marks first = load(cell.read());
-    const Flags isOld = first < barrier_;
+    const Flags isOld = first < moments_.lastBarrier;
     // Two warps have read it since the barrier, and one of them would have raced with any write.
     if (all(~isOld & ((first & (mark::kSecondIsFar | mark::kWrites)) == mark::kSecondIsFar))) return true;
     const Marks written = load(cell.write());
-    if (!all((written >= blockStart_) & isOrderedInBlock<true>(written, mine))) return false;
+    if (!all((written >= moments_.blockStart) & isOrderedInBlock<true>(written, mine))) return false;
     if (all(isOld)) return store(cell.read(), mine), true;
 
     const Flags isOrdered = isOld | isSameThread(first, mine), isFar = isOtherWarp(first, mine);
-    if (!all(isOld | (~has(first, mark::kWrites) & (isOrdered | isFar | (first >= meeting_))))) return false;
+    if (!all(isOld | (~has(first, mark::kWrites) & (isOrdered | isFar | (first >= moments_.latestMeeting))))) return false;
     addReaders(cell, first, isOrdered, mine | (first & mark::kReaderFlags & Marks(~isOld)), isFar, mine);
     return true;
   }
@@ -112,28 +111,29 @@ class WordRuns {
     const Marks first = load(cell.read());
     if (all((first & ~mark::kReaderFlags) == mine)) return true;  // This very access has been made before.
     const Marks written = load(cell.write());
-    if (!all(isIn(written, pastWrites_) & ~has(written, mark::kUndefined))) {
-      if (!all(isOrdered<false>(written, mine, pastWrites_))) return false;
-      if (mayBeUndefined_ && any((written == 0) | has(written, mark::kUndefined))) return false;
+    if (!all(isIn(written, window_.pastWrites) & ~has(written, mark::kUndefined))) {
+      if (!all(isOrdered<false>(written, mine, window_.pastWrites))) return false;
+      if (window_.mayBeUndefined && any((written == 0) | has(written, mark::kUndefined))) return false;
     }
     if (any(has(first, mark::kWrites))) return false;
-    const Flags isPast = (first == 0) | isIn(first, pastReads_);
+    const Flags isPast = (first == 0) | isIn(first, window_.pastReads);
     if (all(isPast)) return store(cell.read(), mine | (first & mark::kHasSecond)), true;
 
-    const Flags isRecent = isIn(first, recent_), isOtherBlock = isIn(first, own_) & ~isIn(first, block_);
-    const Flags isOld = isPast | (isRecent & (first < barrier_));
+    const Flags isRecent = isIn(first, moments_.recent), isOtherBlock = isIn(first, moments_.own) & ~isIn(first, moments_.block);
+    const Flags isOld = isPast | (isRecent & (first < moments_.lastBarrier));
     const Flags isOrdered = isOld | (isRecent & isSameThread(first, mine));
-    if (!all(isOrdered | isOtherBlock | (isRecent & (isOtherWarp(first, mine) | (first >= meeting_))))) return false;
+    if (!all(isOrdered | isOtherBlock | (isRecent & (isOtherWarp(first, mine) | (first >= moments_.latestMeeting))))) return false;
     const Marks kept = first & (mark::kHasSecond | (mark::kSecondIsFar & Marks(~isOld)));
     addReaders(cell, first, isOrdered, mine | kept, isOtherBlock, mine);
     return true;
   }
 
   // Marks that stay are stored again, which may lose another core's reader but no write.
-  [[gnu::always_inline]] static void addReaders(Cell cell, Marks first, Flags isOrdered, Marks replacement, Flags isFar,
-                                                Marks mine) {
+  [[gnu::always_inline]] void addReaders(Cell cell, Marks first, Flags isOrdered, Marks replacement, Flags isFar,
+                                         Marks mine) const {
     const Flags isSecond = ~isOrdered & ~has(first, mark::kSecondIsFar);
     if (any(isSecond)) {
+      window_.hasSeconds = true;
       store(cell.secondRead(), isSecond ? mine : load(cell.secondRead()));
     } else if (!any(isOrdered)) {
       return;
@@ -141,12 +141,8 @@ class WordRuns {
     store(cell.read(), isOrdered ? replacement : first | mark::kHasSecond | (mark::kSecondIsFar & Marks(isFar)));
   }
 
-  // Widens the periods to the marks of a group. Gives true if that will now let more of them pass.
-  static bool learn(Accessor& accessor, const Window& window, Cell cell);
-
-  const Mark blockStart_, barrier_, meeting_, warp_;
-  const Period recent_, block_, own_, pastWrites_, pastReads_;
-  const bool mayBeUndefined_;
+  const Moments& moments_;
+  const Window& window_;
 };
 
 ROSEHIP_END_AVX2

@@ -29,6 +29,7 @@ export const siteFlags = {
   mayBePadding: 16,
   blockWide: 32,
   hasValue: 64,
+  cannotRace: 128,
 } as const;
 export const spaces = { global: 0, shared: 1, private: 2 } as const;
 

@@ -14,7 +14,7 @@ export interface Access {
   readonly flags: number;
 }
 
-const { reads, writes, atomic, systemWide, mayBePadding, blockWide } = siteFlags;
+const { reads, writes, atomic, systemWide, mayBePadding, blockWide, hasValue } = siteFlags;
 /** No GPU instruction needs more. */
 const widestAlignment = 16;
 
@@ -58,7 +58,7 @@ function plainFlagsOf(instruction: Instruction): number {
       // SROA gives that name to the pieces of a struct's copy.
       return reads | (instruction.name.includes("copyload") && isOnlyStored(instruction) ? mayBePadding : 0);
     case "store":
-      return writes;
+      return writes | hasValue;
     case "atomicrmw":
       return instruction.atomicOperation === "xchg" && !instruction.isUsed ? writes : reads | writes;
     case "cmpxchg":

@@ -22,6 +22,7 @@ import { callHook, CheckData, siteFlags } from "./abi.ts";
 import { type Access, accessesIn, isWithinBlock } from "./accesses.ts";
 import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
 import { isConfinedLater } from "./confine-shared.ts";
+import { findUnracedReads } from "./unraced-reads.ts";
 import { userLocationOf } from "./user-locations.ts";
 
 /** With these, LLVM adds no load that the source would not have made. */
@@ -34,11 +35,12 @@ export const forbidSpeculation: Pass<CpuJob> = {
 
 export const instrument: Pass<CpuJob> = {
   name: "check-instrument",
-  run(module, { machine }) {
+  run(module, { machine, kernels }) {
     // What is left in memory after this is worth checking.
     runPipeline(module, "function(sroa,early-cse,simplifycfg,adce)", { machine });
     const instrumenter = new Instrumenter(module);
-    for (const func of module.definedFunctions) instrumenter.instrument(func);
+    const entries = new Set(kernels.map((kernel) => kernel.func));
+    for (const func of module.definedFunctions) instrumenter.instrument(func, entries.has(func));
     runPipeline(module, "always-inline", { machine });
   },
 };
@@ -51,10 +53,13 @@ class Instrumenter {
     this.data = new CheckData(module);
   }
 
-  instrument(func: Func): void {
+  instrument(func: Func, isKernel: boolean): void {
     const instructions = func.instructions;
     dropBoundsPromises(func);
-    for (const access of accessesIn(func)) this.instrumentAccess(access, func);
+    const accesses = accessesIn(func);
+    const unraced = isKernel ? findUnracedReads(func, accesses) : new Set();
+    for (const access of accesses)
+      this.instrumentAccess({ ...access, flags: access.flags | (unraced.has(access) ? siteFlags.cannotRace : 0) }, func);
     for (const instruction of instructions) this.instrumentOrdering(instruction);
   }
 
@@ -73,8 +78,7 @@ class Instrumenter {
     const location = userLocationOf(instruction);
     const bytes =
       typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
-    const hasValue = instruction.opcode === "store" ? siteFlags.hasValue : 0;
-    const site = this.data.site({ flags: flags | hasValue, bytes: fixedBytes, alignment, location, variable: extent });
+    const site = this.data.site({ flags, bytes: fixedBytes, alignment, location, variable: extent });
     // The program goes on, to show its other faults, so this one must not wreck a stack or the checker's own data.
     if (extent && !isSurelyWithin && !isConfinedLater(access, extent)) {
       const isWithin = checkBounds(builder, address, bytes, extent, canRace ? undefined : site);
