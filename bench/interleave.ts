@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../scripts/process.ts";
@@ -8,8 +9,11 @@ export class Server {
   private readonly child;
   private readonly answers;
 
-  constructor(private readonly program: string) {
-    this.child = spawn(program, ["--serve"], { stdio: ["pipe", "pipe", "inherit"] });
+  constructor(
+    private readonly program: string,
+    env = process.env,
+  ) {
+    this.child = spawn(program, ["--serve"], { stdio: ["pipe", "pipe", "inherit"], env });
     // A program that has died is noticed by its missing answer.
     this.child.stdin.on("error", () => {});
     this.answers = createInterface(this.child.stdout)[Symbol.asyncIterator]();
@@ -20,6 +24,10 @@ export class Server {
     const answer = await this.answers.next();
     if (answer.done) throw new Failure(`${this.program} failed`);
     return Number(answer.value);
+  }
+
+  peakBytes(): number {
+    return 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${this.child.pid}/status`, "utf8"))![1]);
   }
 
   stop(): void {

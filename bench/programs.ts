@@ -52,9 +52,13 @@ export class Programs {
     return command(`build/bench/pocl/${name}`, inputs, [cxx, ...flags, ...args, ...library]);
   }
 
-  async rosehip(kernel: string): Promise<string> {
+  async rosehip(kernel: string, name = kernel, flags: string[] = []): Promise<string> {
     const args = [...includeFlags(kernel), "bench/harness/hip_runner.hip", ...(await this.harness("serve", "arrays"))];
-    return this.hipcc(kernel, inputsOf(kernel, /\.hip$/), args);
+    return this.hipcc(name, inputsOf(kernel, /\.hip$/), [...flags, ...args]);
+  }
+
+  checked(kernel: string): Promise<string> {
+    return this.rosehip(kernel, `checked-${kernel}`, ["--check"]);
   }
 
   async openMp(kernel: string): Promise<string> {

@@ -20,7 +20,12 @@ struct Buffer {
 std::vector<Buffer> buffers;
 void (*runKernel)();
 
-double measure(const char*) {
+double measure(const char* request) {
+  if (std::strcmp(request, "device bytes") == 0) {
+    double bytes = 0;
+    for (const Buffer& buffer : buffers) bytes += buffer.bytes;
+    return bytes;
+  }
   for (Buffer& buffer : buffers) {
     if (buffer.role == Role::updated) upload(buffer.device, buffer.first.data(), buffer.bytes);
   }

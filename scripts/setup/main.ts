@@ -2,6 +2,7 @@
 import { Failure, main, run } from "../process.ts";
 import { installTools, isOffered } from "./apt.ts";
 import { file, needs } from "./needs.ts";
+import { installPerfetto } from "./perfetto.ts";
 import { downloadQuickJs, findQuickJs, requireQuickJs } from "./quickjs.ts";
 
 async function installQuickJs(): Promise<void> {
@@ -23,6 +24,7 @@ await main("setup", async () => {
   await installTools(needs[use]);
   await installQuickJs();
   requireQuickJs();
+  if (use === "test") await installPerfetto();
   console.log("setup: building");
   await run(["npm", "run", "--silent", "build"]);
   console.log("setup: ready");

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { cacheFolder } from "../../src/root.ts";
 import { Failure } from "../process.ts";
-import { findCondaClient, installFromCondaForge } from "./conda.ts";
+import { findCondaClient, installInCache } from "./conda.ts";
 
 export interface QuickJs {
   include: string;
@@ -43,16 +43,5 @@ export async function downloadQuickJs(): Promise<void> {
         "PATH, or set QUICKJS_PREFIX to a folder where QuickJS is installed. Then run this again",
     );
   }
-  mkdirSync(dirname(unpacked), { recursive: true });
-  const scratch = mkdtempSync(`${unpacked}.partial-`);
-  try {
-    const files = join(scratch, "files");
-    await installFromCondaForge(client, files, [`quickjs=${pinnedVersion}`]);
-    // Another checkout may have been quicker.
-    if (findQuickJs()) return;
-    rmSync(unpacked, { recursive: true, force: true });
-    renameSync(files, unpacked);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  await installInCache(client, unpacked, [`quickjs=${pinnedVersion}`], () => !!findQuickJs());
 }

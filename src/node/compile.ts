@@ -70,8 +70,6 @@ function requestFor({ name, params, flags = [], source, file }: CompileOptions):
   const text = path === undefined ? Buffer.from(source!) : readFileSync(path);
   const options = [...flags];
   if (path !== undefined) options.unshift(`-I${dirname(path)}`);
-  // `rosehip check` sets this, and sees only into kernels that are built for it.
-  if (process.env.ROSEHIP_CHECK) options.push("--check");
   return encodeMessage([
     ["source", Buffer.concat([text, Buffer.from(`\n${parameterChecks(name, params)}`)])],
     ["name", path === undefined ? "source.hip" : basename(path)],

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import protobuf from "protobufjs";
 
-// The part of Perfetto's schema that a trace uses. PERFETTO_PROTO may name the whole perfetto_trace.proto instead.
-const excerpt = `
+// The part of Perfetto's schema that a trace uses.
+const schema = `
   package perfetto.protos;
   message Trace { repeated TracePacket packet = 1; }
   message TracePacket {
@@ -32,7 +32,6 @@ const excerpt = `
     repeated fixed64 terminating_flow_ids = 48;
   }`;
 
-const schema = process.env.PERFETTO_PROTO ? readFileSync(process.env.PERFETTO_PROTO, "utf8") : excerpt;
 const Trace = protobuf.parse(schema).root.lookupType("perfetto.protos.Trace");
 
 /** Builds slices as Perfetto does: events are sorted by time, and an end closes the latest slice of its track. */

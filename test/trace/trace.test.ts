@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { findPerfetto } from "../../scripts/setup/perfetto.ts";
 import { buildHip, rosehip, run, runOk, scratchFolder } from "../support/hip.ts";
+import { openInPerfetto } from "./perfetto.ts";
 import { readTrace } from "./reader.ts";
 
 let program;
@@ -13,7 +15,7 @@ async function trace(...command) {
   const folder = scratchFolder();
   const result = await run(rosehip, ["trace", "-o", "a träce", "--", ...command], { cwd: folder });
   expect(readdirSync(folder)).toEqual(["a träce"]);
-  return { ...result, ...readTrace(join(folder, "a träce")) };
+  return { ...result, path: join(folder, "a träce"), ...readTrace(join(folder, "a träce")) };
 }
 
 test("a trace has the calls, the work, the ranges and the arrows between them", async () => {
@@ -42,6 +44,22 @@ test("a trace has the calls, the work, the ranges and the arrows between them", 
   expect(named("in the callback")).toHaveLength(1);
   expect(named("hipSetDevice")).toMatchObject([{ notes: { error: "hipErrorInvalidDevice" } }]);
   expect(named("hipGetDevice")).toHaveLength(12000);
+});
+
+test.skipIf(!findPerfetto())("Perfetto opens a trace with no complaint, and finds its tracks and arrows", async () => {
+  const { path } = await trace("sh", "-c", '"$0"; "$0" crash', program);
+  const query = await openInPerfetto(findPerfetto(), path);
+  expect(query("select name from stats where value > 0 and severity != 'info'")).toEqual([]);
+  expect(query("select name from slice where dur < 0")).toEqual([]);
+  const tracksOf = (name) =>
+    query(`select distinct track.name from slice join track on track.id = track_id where slice.name = '${name}'`);
+  expect(tracksOf("void produce<5>(int*, int)")).toEqual(["device 0, stream 1"]);
+  const ranges = query("select outside.name from slice join slice outside on outside.id = slice.parent_id");
+  expect(ranges).toContain('a "quoted"\nstep, größer');
+  const arrows = query(`select coalesce(parent.name, source.name) from flow
+    join slice source on source.id = slice_out left join slice parent on parent.id = source.parent_id
+    join slice target on target.id = slice_in where target.name = 'consume(int*)'`);
+  expect(new Set(arrows)).toEqual(new Set(["hipGraphLaunch", "hipLaunchKernel", "void produce<5>(int*, int)"]));
 });
 
 test("a crash keeps what came before, in each of a command's processes", async () => {

@@ -19,12 +19,17 @@ function cpuFeatures(): string | undefined {
   return /^flags.*/m.exec(start.toString())?.[0];
 }
 
+/** `rosehip check` sets the variable, and sees only into kernels that are built for it. */
+export function checkFlags(): string[] {
+  return process.env.ROSEHIP_CHECK ? ["--check"] : [];
+}
+
 /** All that decides an answer, apart from the files that it reads. */
 export function settingsOf(request: Message): unknown {
   const { CPATH, CPLUS_INCLUDE_PATH, ROSEHIP_WAVE, HCC_AMDGPU_TARGET } = process.env;
   const environment = [root, cpuFeatures(), CPATH, CPLUS_INCLUDE_PATH, ROSEHIP_WAVE, HCC_AMDGPU_TARGET];
   const namesPaths = request.texts("option").some((option) => /^(-I|-i|--include|@)/.test(option));
-  return [request.bytes.toString("latin1"), environment, namesPaths && process.cwd()];
+  return [request.bytes.toString("latin1"), environment, checkFlags(), namesPaths && process.cwd()];
 }
 
 export function findCachedAnswer(request: Buffer): Buffer | undefined {

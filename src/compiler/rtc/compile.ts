@@ -7,6 +7,7 @@ import { HipSource } from "../driver/hip-source.ts";
 import type { Invocation } from "../driver/invocation.ts";
 import type { Scratch } from "../driver/scratch.ts";
 import { CompileError, describeFailure, ToolFailure } from "../errors.ts";
+import { checkFlags } from "./answer-cache.ts";
 import type { Field, Message } from "./message.ts";
 import { writeProgram } from "./source-text.ts";
 
@@ -21,7 +22,8 @@ const defaultFlags = ["-std=c++17", "-D__HIPCC_RTC__", "-include", "hip/detail/r
 function parseOptions(options: readonly string[]): Invocation {
   const namesArchitecture = options.some((option) => /^--(offload-arch|gpu-architecture)/.test(option));
   const wave = !namesArchitecture && process.env.ROSEHIP_WAVE === "64" ? ["--offload-arch=gfx90a"] : [];
-  const invocation = parseArguments([...defaultFlags, ...wave, ...options.filter((option) => option !== "-hip-pch")]);
+  const given = options.filter((option) => option !== "-hip-pch");
+  const invocation = parseArguments([...defaultFlags, ...wave, ...checkFlags(), ...given]);
   const stray = invocation.linkLine
     .map((item) => (typeof item === "string" ? item : item.path))
     .find((word) => word[0] !== "-");

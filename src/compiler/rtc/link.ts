@@ -5,6 +5,7 @@ import { buildCodeObject } from "../driver/device-code.ts";
 import type { Scratch } from "../driver/scratch.ts";
 import { CompileError } from "../errors.ts";
 import { readBitcode } from "../retarget/join.ts";
+import { checkFlags } from "./answer-cache.ts";
 import type { Outcome } from "./compile.ts";
 import type { Message } from "./message.ts";
 
@@ -46,7 +47,7 @@ export async function linkProgram(request: Message, scratch: Scratch): Promise<O
   const [architecture, another] = chooseArchitectures([...new Set(modules.flatMap(architecturesOf))], false);
   if (another) throw new CompileError("code for wave 32 and code for wave 64 cannot be linked");
 
-  const built = await buildCodeObject([{ architecture, modules }], parseArguments([]).device, scratch);
+  const built = await buildCodeObject([{ architecture, modules }], parseArguments(checkFlags()).device, scratch);
   return {
     fields: [
       ["code", built.codeObject],
