@@ -38,6 +38,17 @@ CASE(only_the_freeing_stream_reuses_a_pending_block) {
   CHECK_EQ(take(pool, first, kBlock - 100), block);
 }
 
+CASE(a_buffer_of_changing_size_reuses_a_larger_block) {
+  const hipMemPool_t pool = newPool();
+  const hipStream_t stream = newStream();
+  for (size_t size = kBlock; size >= kBlock / 2; size -= kBlock / 32) {
+    HIP_OK(hipFreeAsync(take(pool, stream, size), stream));
+  }
+  CHECK_EQ(attribute(pool, hipMemPoolAttrReservedMemCurrent), kBlock);
+  take(pool, stream, kBlock / 8);
+  CHECK_EQ(attribute(pool, hipMemPoolAttrReservedMemCurrent), kBlock + kBlock / 8);
+}
+
 CASE(a_stream_reuses_a_block_freed_before_the_event_it_waited_for) {
   const hipMemPool_t pool = newPool();
   const hipStream_t first = newStream(), second = newStream();

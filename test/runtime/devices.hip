@@ -39,6 +39,8 @@ CASE(errors_have_names) {
 CASE(attributes_agree_with_properties) {
   hipDeviceProp_t properties;
   HIP_OK(hipGetDeviceProperties(&properties, 0));
+  properties = {};  // A later answer is a copy, which must not depend on the first one's memory.
+  HIP_OK(hipGetDeviceProperties(&properties, 0));
   auto attribute = [](hipDeviceAttribute_t which) {
     int value;
     HIP_OK(hipDeviceGetAttribute(&value, which, 0));

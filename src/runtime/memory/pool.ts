@@ -48,6 +48,13 @@ function sizeClassOf(size: number): number {
   return roundUp(size, 2 ** Math.max(8, Math.floor(Math.log2(size)) - 3));
 }
 
+function nextSizeClass(sizeClass: number): number {
+  return sizeClassOf(sizeClass + sizeClass / 32);
+}
+
+/** A block may be this many times as large as asked, so that a buffer of changing size leaves few behind. */
+const mostOversize = 2;
+
 /** How many of a list's newest blocks, and of its oldest, are tried. */
 const searchDepth = 8;
 
@@ -80,12 +87,17 @@ export class Pool implements Resource {
 
   /** Gives undefined if no idle block is safe for the stream's next work. */
   reuse(ctx: Context, stream: Stream, size: number): Address | undefined {
-    const blocks = this.idleBySize.get(sizeClassOf(size));
-    const index = blocks ? this.findSafe(ctx, blocks, stream, size) : -1;
-    if (index < 0) return undefined;
-    const block = index === blocks!.length - 1 ? blocks!.pop()! : blocks!.splice(index, 1)[0];
-    if (block.fence) ctx.engine.releaseFence(block.fence);
-    return this.lend(ctx, block, size);
+    if (this.idleBySize.size === 0) return undefined;
+    const least = sizeClassOf(size);
+    for (let sizeClass = least; sizeClass <= mostOversize * least; sizeClass = nextSizeClass(sizeClass)) {
+      const blocks = this.idleBySize.get(sizeClass);
+      const index = blocks ? this.findSafe(ctx, blocks, stream, size) : -1;
+      if (index < 0) continue;
+      const block = index === blocks!.length - 1 ? blocks!.pop()! : blocks!.splice(index, 1)[0];
+      if (block.fence) ctx.engine.releaseFence(block.fence);
+      return this.lend(ctx, block, size);
+    }
+    return undefined;
   }
 
   /** Takes a new block from the engine. Where memory is short, the idle blocks go back first. */
