@@ -52,6 +52,13 @@ template <typename Unsigned, typename Signed> HELPER u64 ballotOfComparison(Unsi
 INTRINSIC(u64, amdgcn_icmp_i64_i32)(u32 a, u32 b, int how) { return ballotOfComparison<u32, int>(a, b, how); }
 INTRINSIC(u64, amdgcn_icmp_i64_i64)(u64 a, u64 b, int how) { return ballotOfComparison<u64, long>(a, b, how); }
 
+// `predicate` has a bit for each outcome that counts: equal, greater, less and unordered.
+template <typename T> HELPER u64 ballotOfOrder(T a, T b, int predicate) {
+  return __rosehip_ballot(__rosehip_active_lanes(), predicate & (a == b ? 1 : a > b ? 2 : a < b ? 4 : 8));
+}
+INTRINSIC(u64, amdgcn_fcmp_i64_f32)(float a, float b, int how) { return ballotOfOrder(a, b, how); }
+INTRINSIC(u64, amdgcn_fcmp_i64_f64)(double a, double b, int how) { return ballotOfOrder(a, b, how); }
+
 HELPER u32 readLane(u32 value, u32 lane) {
   return __rosehip_shuffle(__rosehip_active_lanes(), value, lane % __rosehip_wave_size(), __rosehip_wave_size());
 }
@@ -81,6 +88,25 @@ INTRINSIC(u32, amdgcn_ds_swizzle)(u32 value, u32 pattern) {
   u32 inQuad = (lane & ~3u) | (pattern >> 2 * (lane & 3) & 3);
   u32 byMasks = (lane & 32) | (((lane & pattern) | pattern >> 5) ^ pattern >> 10) % 32;
   return readLane(value, pattern & 0x8000 ? inQuad : byMasks);
+}
+
+// Three bits for each of eight lanes name its source among them.
+INTRINSIC(u32, amdgcn_mov_dpp8_i32)(u32 value, u32 sources) {
+  const u32 lane = __rosehip_lane_id();
+  return readLane(value, (lane & ~7u) | (sources >> 3 * (lane & 7) & 7));
+}
+
+// Four bits for each of 16 lanes name its source in `row`. An absent lane's value is not to be had here.
+HELPER u32 permuteRow(u32 row, u32 old, u32 value, u32 low, u32 high, bool absentGivesZero) {
+  const u32 source = row | ((u64(high) << 32 | low) >> 4 * (__rosehip_lane_id() & 15) & 15);
+  const u32 received = readLane(value, source);
+  return __rosehip_active_lanes() >> source & 1 ? received : absentGivesZero ? 0 : old;
+}
+INTRINSIC(u32, amdgcn_permlane16_i32)(u32 old, u32 value, u32 low, u32 high, bool, bool absentGivesZero) {
+  return permuteRow(__rosehip_lane_id() & ~15u, old, value, low, high, absentGivesZero);
+}
+INTRINSIC(u32, amdgcn_permlanex16_i32)(u32 old, u32 value, u32 low, u32 high, bool, bool absentGivesZero) {
+  return permuteRow((__rosehip_lane_id() & ~15u) ^ 16, old, value, low, high, absentGivesZero);
 }
 
 // The lane that a data-parallel control word names, or -1. A row is 16 lanes.

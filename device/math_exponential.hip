@@ -1,4 +1,4 @@
-// Exponential and hyperbolic functions, and erf. These take the place of OCML's, for OCML's other functions too.
+// Exponential and hyperbolic functions. These take the place of OCML's, for OCML's other functions too.
 #include "math_kernels.h"
 
 using namespace rosehip::math;
@@ -81,22 +81,26 @@ template <class T> static __ROSEHIP_DEVICE T expMinusOne(T x, T overflows, T log
 MATH_ENTRY float __ocml_expm1_f32(float x) { return expMinusOne(x, 89.0f, kLog2EF.high, kLn2F); }
 MATH_ENTRY double __ocml_expm1_f64(double x) { return expMinusOne(x, 710.0, kLog2E.high, kLn2); }
 
-MATH_ENTRY double __ocml_erf_f64(double x) {
-  const double size = magnitude(x);
-  // erf(x) / x - 1, within 2^-56 for |x| <= 1.
-  const double tail = polynomial(x * x, 0.12837916709551256, -0.37612638903183415, 0.11283791670940609,
-                                 -0.026866170642597657, 0.005223977602220636, -0.000854832575418,
-                                 0.0001205528862639898, -1.4924621895707531e-05, 1.6446066546160158e-06,
-                                 -1.6198499259259375e-07, 1.3678502446672614e-08, -7.721073579092026e-10);
-  // ln erfc(x) for 1 <= x <= 6, past which erf is 1. The error in erf is 2^-56.
-  const double logOfRest = polynomial(
-      clamp(size - 1, 0.0, 5.0), -1.8496055099332482, -2.638967514234783, -0.8431072563591707, -0.0415610980288378,
-      0.010033825211420808, -0.001977901387240106, 0.00023731703676625718, 2.6294863744262586e-05,
-      -2.719643613508319e-05, 9.668179832035652e-06, -2.1289785727045138e-06, 2.0279062341147576e-07,
-      5.90230338374048e-08, -3.375664283491823e-08, 8.61126129422462e-09, -1.334628243292611e-09,
-      1.208748179811486e-10, -4.934410362488192e-12);
-  const double far = 1 - __ocml_exp_f64(logOfRest);
-  return __builtin_copysign(size < 1 ? fused(size, tail, size) : far, x);
+// (e^x + sign * e^-x) / 2 for x >= 0. The leading terms of e^x stay apart, so that only the last sum rounds.
+static __ROSEHIP_DEVICE double hyperbolic(double x, double sign) {
+  x = x > 711 ? 711 : x;
+  const Rounded<double> n(x, kLog2E.high);
+  const double high = fused(n.value(), -kLn2.high, x), low = n.value() * -kLn2.low, r = high + low;
+  const Extended<double> linear = exactSum(1.0, high);
+  const double rest = linear.low + fused(r * r, expTail(r), low);
+  const double weight = x < 40 ? withExponentBits<double>(Format<double>::bias - 2 * n.lowBits()) : 0;
+  return n.scale(0.5 * (linear.high + (rest + sign * weight / (linear.high + rest))));
+}
+
+MATH_ENTRY double __ocml_cosh_f64(double x) { return hyperbolic(magnitude(x), 1); }
+
+MATH_ENTRY double __ocml_sinh_f64(double x) {
+  const double size = magnitude(x), square = x * x;
+  // 2^-61 for |x| <= 1.
+  const double tail = polynomial(square, 0.16666666666666669, 0.008333333333332917, 0.00019841269841587618,
+                                 2.7557319109017526e-06, 2.505213059834016e-08, 1.6056692052775312e-10,
+                                 7.775582753491034e-13);
+  return __builtin_copysign(size < 1 ? fused(size * square, tail, size) : hyperbolic(size, -1), x);
 }
 
 MATH_ENTRY double __ocml_tanh_f64(double x) {

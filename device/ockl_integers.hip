@@ -3,7 +3,7 @@
 
 template <class T, int Length> using Vector = T __attribute__((ext_vector_type(Length)));
 
-#define ZERO_COUNTS(T, bits)                                          \
+#define ZERO_COUNTS(T, bits)                                    \
   OCKL(T, clz_u##bits)(T x) { return __builtin_clzg(x, bits); } \
   OCKL(T, ctz_u##bits)(T x) { return __builtin_ctzg(x, bits); }
 
@@ -37,9 +37,9 @@ OCKL(u32, bitalign_u32)(u32 high, u32 low, u32 bits) { return __builtin_amdgcn_a
 OCKL(u32, bytealign_u32)(u32 high, u32 low, u32 bytes) { return __builtin_amdgcn_alignbyte(high, low, bytes); }
 
 // The builtin takes each operand as a `Packed`, and wants a constant for its last argument.
-#define DOT(T, name, Operand, Packed)                                                                     \
-  OCKL(T, name)(Operand a, Operand b, T sum, bool clamp) {                                                \
-    const auto x = __builtin_bit_cast(Packed, a), y = __builtin_bit_cast(Packed, b);                      \
+#define DOT(T, name, Operand, Packed)                                                                    \
+  OCKL(T, name)(Operand a, Operand b, T sum, bool clamp) {                                               \
+    const auto x = __builtin_bit_cast(Packed, a), y = __builtin_bit_cast(Packed, b);                     \
     return clamp ? __builtin_amdgcn_##name(x, y, sum, true) : __builtin_amdgcn_##name(x, y, sum, false); \
   }
 

@@ -2,8 +2,8 @@
 #include "intrinsic.h"
 
 // OpenCL's rule: past the third axis, an id is 0 and a size is 1.
-#define BY_AXIS(name, primitive, beyond)                                                                \
-  OCKL(u64, name)(u32 axis) {                                                                           \
+#define BY_AXIS(name, primitive, beyond)                                                                     \
+  OCKL(u64, name)(u32 axis) {                                                                                \
     return axis == 0 ? primitive##_x() : axis == 1 ? primitive##_y() : axis == 2 ? primitive##_z() : beyond; \
   }
 
@@ -80,11 +80,11 @@ template <class T, class Combine> HELPER T scan(T value, bool isInclusive, T ide
 OCKL(u32, wfbcast_u32)(u32 value, u32 lane) { return readLane(__rosehip_active_lanes(), value, lane); }
 OCKL(u64, wfbcast_u64)(u64 value, u32 lane) { return readLane(__rosehip_active_lanes(), value, lane); }
 
-#define ACROSS_WARP(T, name, identity, combined)                                           \
-  OCKL(T, wfred_##name)(T value) {                                                         \
-    return reduce(value, [](T a, T b) -> T { return combined; });                          \
-  }                                                                                        \
-  OCKL(T, wfscan_##name)(T value, bool isInclusive) {                                      \
+#define ACROSS_WARP(T, name, identity, combined)                                          \
+  OCKL(T, wfred_##name)(T value) {                                                        \
+    return reduce(value, [](T a, T b) -> T { return combined; });                         \
+  }                                                                                       \
+  OCKL(T, wfscan_##name)(T value, bool isInclusive) {                                     \
     return scan<T>(value, isInclusive, identity, [](T a, T b) -> T { return combined; }); \
   }
 
@@ -92,15 +92,15 @@ OCKL(u64, wfbcast_u64)(u64 value, u32 lane) { return readLane(__rosehip_active_l
   ACROSS_WARP(T, min_##suffix, most, __builtin_elementwise_min(a, b)) \
   ACROSS_WARP(T, max_##suffix, least, __builtin_elementwise_max(a, b))
 
-#define FLOATS(T, suffix)                 \
+#define FLOATS(T, suffix)                \
   ACROSS_WARP(T, add_##suffix, 0, a + b) \
   ORDERED(T, suffix, -__builtin_inff(), __builtin_inff())
 
-#define INTEGERS(T, suffix, least)                       \
+#define INTEGERS(T, suffix, least)                 \
   ACROSS_WARP(T, add_##suffix, 0, u64(a) + u64(b)) \
-  ACROSS_WARP(T, and_##suffix, -1, a & b)                \
-  ACROSS_WARP(T, or_##suffix, 0, a | b)                  \
-  ACROSS_WARP(T, xor_##suffix, 0, a ^ b)                 \
+  ACROSS_WARP(T, and_##suffix, -1, a & b)          \
+  ACROSS_WARP(T, or_##suffix, 0, a | b)            \
+  ACROSS_WARP(T, xor_##suffix, 0, a ^ b)           \
   ORDERED(T, suffix, least, ~T(least))
 
 FLOATS(_Float16, f16)

@@ -33,6 +33,14 @@ test.each([
     "__global__ void k(int i) { __shared__ volatile int s[20000]; s[i] = 1; }",
     "a.hip:2: error: kernel 'k(int)' has 80000",
   ],
+  [
+    "__global__ void k(__int128* x) { __atomic_store_n(x, 1, 0); }",
+    "a.hip:2:34: error: an atomic access has 16 bytes; the limit is 8",
+  ],
+  [
+    "struct S { __device__ bool operator<(const S&) const; };\n__global__ void k(S* s) { *s = std::min(s[0], s[1]); }",
+    "a.hip:3:32: error: undefined device function 'S::operator<",
+  ],
   ["__global__ void k(long double x) {}", "error: kernel 'k(long double)' takes a long double"],
   [
     "struct S { int n; long double x[2]; };\n__global__ void k(double* out, S s) { *out = s.x[s.n]; }",

@@ -62,7 +62,8 @@ CASE(warp_reductions_skip_absent_lanes) {
 CASE(block_reductions) {
   onDevice(2, 100, [] __device__() {
     const int t = threadIdx.x;
-    const int sum = __ockl_wgred_add_i32(t - 60), any = __ockl_wgred_or_i32(t << 8), all = __ockl_wgred_and_i32(t | 256);
+    const int sum = __ockl_wgred_add_i32(t - 60);
+    const int any = __ockl_wgred_or_i32(t << 8), all = __ockl_wgred_and_i32(t | 256);
     EXPECT(sum == 4950 - 6000 && any == 127 << 8 && all == 256);
   });
 }

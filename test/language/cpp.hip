@@ -1,6 +1,8 @@
 // C++ and the C library in device code.
 #include <hip/hip_runtime.h>
 
+#include <string_view>
+
 #include "on_device.h"
 
 struct Shape {
@@ -44,6 +46,14 @@ __device__ int (*functions[])(int) = {fibonacci, negated};
 
 CASE(recursion_through_function_pointers) {
   onDevice([] __device__() { EXPECT(functions[threadIdx.x % 2](10) == (threadIdx.x % 2 ? -10 : 55)); });
+}
+
+CASE(string_views) {
+  onDevice([] __device__() {
+    const std::string_view text = opaque(+"rose hip") + threadIdx.x % 2;
+    EXPECT(text.size() == 8 - threadIdx.x % 2 && text.find(' ') == 4 - threadIdx.x % 2);
+    EXPECT((text == "rose hip") == (threadIdx.x % 2 == 0) && text < "rosf");
+  });
 }
 
 __constant__ int primes[4] = {2, 3, 5, 7};

@@ -5,8 +5,9 @@ const source = (name: string) => `test/language/${name}`;
 const strict = ["-Wall", "-Wextra", "-Werror"];
 const scalar = ["--rosehip-scalar", "--rosehip-no-ptx"];
 const twoCpus = { ROSEHIP_DEVICES: "cpu:2" };
+const topics = ["math", "intrinsics", "types", "warps", "groups", "atomics", "cpp", "amd_libraries"];
 
-for (const name of ["math", "intrinsics", "types", "warps", "groups", "atomics", "cpp", "amd_libraries"]) {
+for (const name of topics) {
   testCases(source(`${name}.hip`), { flags: strict });
   testCases(source(`${name}.hip`), { flags: [...strict, ...scalar], env: twoCpus });
 }
@@ -16,6 +17,10 @@ testCases(source("groups.hip"), { flags: strict, env: twoCpus, only: /multi_grid
 const laneTests = ["warps.hip", "groups.hip", "amd_libraries.hip"].map(source);
 testCases(laneTests, { flags: ["--offload-arch=gfx90a"], env: twoCpus });
 testCases(source("warps.hip"), { flags: ["--offload-arch=gfx90a", ...scalar], env: twoCpus });
+
+// The double forms take seconds each to build in vector mode.
+testCases(source("special_math.hip"), { flags: [...strict, "--rosehip-scalar"] });
+testCases(source("special_math.hip"), { flags: [...strict, "--rosehip-no-ptx", "-DFLOAT_ONLY"], env: twoCpus });
 
 const flushing = [...strict, "-fgpu-flush-denormals-to-zero"];
 testCases(source("subnormals.hip"), { flags: flushing });

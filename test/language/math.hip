@@ -1,29 +1,7 @@
 // Samples the math library against the host's long double functions, within HIP's ULP bounds.
 #include <hip/hip_runtime.h>
 
-#include "on_device.h"
-#include "samples.h"
-
-template <class T, class Function, class Reference>
-void sample(const char* name, int bound, Function function, Reference reference) {
-  const auto inputs = Samples().operands<T>(20000);
-  const T* const actual = mapOnDevice<T>(inputs, [=] __device__(Operands<T> in) { return function(in.x, in.y); });
-  for (size_t i = 0; i < inputs.size(); i++) {
-    const T expected = reference(static_cast<long double>(inputs[i].x), static_cast<long double>(inputs[i].y));
-    if (ulpsApart(actual[i], expected) <= bound) continue;
-    fprintf(stderr, "%s at x = %a, y = %a is %a, expected %a\n", name, inputs[i].x, inputs[i].y, actual[i], expected);
-    cases::end(1);
-  }
-}
-
-#define SAMPLE(T, bound, call, reference)                                                          \
-  sample<T>(#T " " #call, bound, [] __device__(T x, __attribute__((unused)) T y) { return call; }, \
-            [](long double x, [[maybe_unused]] long double y) { return reference; })
-
-// The overloads of <cmath> pick the precision.
-#define STANDARD(call, floatBound, doubleBound)    \
-  SAMPLE(float, floatBound, std::call, std::call); \
-  SAMPLE(double, doubleBound, std::call, std::call)
+#include "accuracy.h"
 
 __host__ __device__ int wholeExponent(double y) { return y > -3000 && y < 3000 ? static_cast<int>(y) : INT_MIN; }
 
@@ -33,7 +11,7 @@ CASE(exponentials) {
   STANDARD(expm1(x), 1, 1);
   STANDARD(tanh(x), 2, 1);
   STANDARD(erf(x), 2, 2);
-  SAMPLE(float, 2, exp10f(x), exp10l(x));
+  EXTRA(exp10, (x), 2, 1, exp10l(x));
 }
 
 CASE(logarithms) {
@@ -46,12 +24,16 @@ CASE(logarithms) {
 CASE(powers_and_roots) {
   STANDARD(pow(x, y), 2, 2);
   STANDARD(pow(x, wholeExponent(y)), 2, 2);
-  SAMPLE(float, 0, sqrt(x), sqrtl(x));
   STANDARD(cbrt(x), 1, 1);
   STANDARD(hypot(x, y), 3, 2);
-  SAMPLE(float, 1, rcbrtf(x), 1 / cbrtl(x));
-  SAMPLE(float, 2, rsqrtf(x), 1 / sqrtl(x));
-  SAMPLE(double, 1, rsqrt(x), 1 / sqrtl(x));
+  EXTRA(rcbrt, (x), 1, 1, 1 / cbrtl(x));
+  EXTRA(rsqrt, (x), 2, 1, 1 / sqrtl(x));
+}
+
+long double sineOfHalfTurns(long double x) {
+  const long double size = fabsl(remainderl(x, 1));
+  if (size == 0) return copysignl(0, x);
+  return copysignl(sinl(M_PIl * size), remainderl(x, 2));
 }
 
 CASE(trigonometry) {
@@ -59,6 +41,8 @@ CASE(trigonometry) {
   STANDARD(cos(x), 2, 2);
   STANDARD(tan(x), 4, 2);
   STANDARD(atan2(x, y), 3, 2);
+  EXTRA(sinpi, (x), 2, 2, sineOfHalfTurns(x));
+  EXTRA(cospi, (x), 2, 2, sineOfHalfTurns(0.5L - fabsl(remainderl(x, 2))));
 }
 
 CASE(inverse_and_hyperbolic_functions) {
@@ -72,31 +56,57 @@ CASE(inverse_and_hyperbolic_functions) {
   STANDARD(atanh(x), 3, 2);
 }
 
-// Keeps a function away from its zeros and poles, near which only an absolute bound holds.
-template <class T> __host__ __device__ T within(T x, float least, float most) {
-  return x >= least && x <= most ? x : least;
+CASE(lengths) {
+  EXTRA(rhypot, (x, y), 2, 1, 1 / hypotl(x, y));
+  EXTRA(norm3d, (x, y, z), 3, 2, hypotl(hypotl(x, y), z));
+  EXTRA(rnorm3d, (x, y, z), 2, 1, 1 / hypotl(hypotl(x, y), z));
+  EXTRA(norm4d, (x, y, z, x), 3, 2, hypotl(hypotl(x, y), hypotl(z, x)));
+  EXTRA(rnorm4d, (x, y, z, x), 2, 1, 1 / hypotl(hypotl(x, y), hypotl(z, x)));
+  onDevice([] __device__() {
+    const double sides[] = {opaque(2.0), 4, 5, 6};
+    const float floatSides[] = {opaque(2.0f), 2, 2, 2};
+    EXPECT(norm(4, sides) == 9 && fabs(rnorm(2, sides) * sqrt(20) - 1) < 1e-15);
+    EXPECT(normf(4, floatSides) == 4 && fabsf(rnormf(4, floatSides) - 0.25f) < 1e-7f);
+  });
 }
 
-CASE(special_functions) {
-  STANDARD(erfc(x), 4, 5);
-  STANDARD(tgamma(within(x, 0.01f, 30)), 5, 10);
-  STANDARD(lgamma(within(x, 3, 1e30f)), 6, 4);
-  SAMPLE(float, 5, normcdff(x), erfcl(-x / sqrtl(2)) / 2);
-  SAMPLE(float, 4, erfcxf(within(x, -9, 99)), erfcl(within(x, -9, 99)) * expl(powl(within(x, -9, 99), 2)));
-  SAMPLE(float, 4, erff(erfinvf(within(x, -0.9f, 0.9f))), within(x, -0.9f, 0.9f));
-  SAMPLE(float, 9, j0f(within(x, -2, 2)), j0l(within(x, -2, 2)));
-  SAMPLE(double, 12, yn(3, within(x, 0.1f, 3)), ynl(3, within(x, 0.1f, 3)));
-  SAMPLE(float, 2, sinpif(within(x, -0.9f, 0.9f)), sinl(M_PIl * within(x, -0.9f, 0.9f)));
+// Functions whose results C defines to the bit, so that the host's must be the same.
+template <class T> __host__ __device__ auto exactResults(Operands<T> in) {
+  const auto [x, y, z] = in;
+  const bool isOrdinary = std::isfinite(x) && x != 0;
+  const T small = std::fabs(x) < 1e18f ? x : 0;
+  const int n = wholeExponent(y);
+  int exponent, quotient;
+  T whole;
+  const T fraction = std::frexp(x, &exponent), part = std::modf(x, &whole), rest = std::remquo(x, y, &quotient);
+  const T results[] = {
+      std::ceil(x), std::floor(x), std::trunc(x), std::round(x), std::rint(x), std::nearbyint(x), std::fabs(x),
+      T(std::lrint(small)), T(std::llrint(small)), T(std::lround(small)), T(std::llround(small)),
+      std::fmax(x, y) + 0, std::fmin(x, y) + 0, std::copysign(x, y), std::fdim(x, y), std::nextafter(x, y),
+      std::fma(x, y, z), std::sqrt(x), std::fmod(x, y), std::remainder(x, y), std::logb(x),
+      std::ldexp(x, n), std::scalbn(x, n), std::scalbln(x, n * 3l), fraction, part, whole, rest,
+      T(isOrdinary ? exponent : 0), T(isOrdinary ? std::ilogb(x) : 0), T(std::isnan(rest) ? 0 : quotient & 7),
+      T(std::fpclassify(x)), T(std::isnormal(x)), T(std::isinf(x)), T(std::signbit(x)), T(std::islessgreater(x, y))};
+  return __builtin_bit_cast(std::array<T, sizeof results / sizeof(T)>, results);
 }
 
-CASE(exact_functions) {
-  STANDARD(remainder(x, y), 0, 0);
-  STANDARD(fdim(x, y), 0, 1);
-  STANDARD(ldexp(x, wholeExponent(y)), 0, 0);
-  STANDARD(fmod(x, y), 0, 0);
-  STANDARD(round(x), 0, 0);
-  STANDARD(logb(x), 0, 0);
+template <class T> void compareExactResults() {
+  const auto inputs = Samples().operands<T>(20000);
+  using Results = decltype(exactResults(inputs[0]));
+  const auto* const actual = mapOnDevice<Results>(inputs, [] __device__(Operands<T> in) { return exactResults(in); });
+  for (size_t i = 0; i < inputs.size(); i++) {
+    const Results expected = exactResults(inputs[i]);
+    for (size_t k = 0; k < expected.size(); k++) {
+      if (ulpsApart(actual[i][k], expected[k]) == 0) continue;
+      fprintf(stderr, "result %zu at x = %a, y = %a is %a, expected %a\n", k, inputs[i].x, inputs[i].y, actual[i][k],
+              expected[k]);
+      cases::end(1);
+    }
+  }
 }
+
+CASE(exact_float_functions) { compareExactResults<float>(); }
+CASE(exact_double_functions) { compareExactResults<double>(); }
 
 CASE(whole_powers_are_exact) {
   onDevice(1, 256, [] __device__() {
@@ -129,6 +139,9 @@ CASE(compiler_builtins) {
     const float x = threadIdx.x / 64.0f;
     EXPECT(__builtin_asinf(x) == asinf(x) && __builtin_tanh(x) == tanh(1.0 * x) && __builtin_exp(x) == exp(1.0 * x));
     EXPECT(__builtin_powf(x, 1.5f) == powf(x, 1.5f) && __builtin_ldexpf(x, 6) == threadIdx.x);
+    using Pair = float __attribute__((ext_vector_type(2)));
+    const Pair powers = __builtin_elementwise_pow(Pair{x, 2}, Pair{1.5f, 5});
+    EXPECT(powers.x == powf(x, 1.5f) && powers.y == 32);
   });
 }
 

@@ -120,6 +120,20 @@ template <class Fp8> void checkFp8(float smallest, float largest, int nanCount) 
   });
 }
 
+CASE(the_compilers_own_bfloat16) {
+  onDevice([] __device__() {
+    const auto bitsOf = [](__bf16 x) { return __builtin_bit_cast(unsigned short, x); };
+    const __bf16 three = opaque(3), third = 1 / three;
+    EXPECT(bitsOf(third) == 0x3eab && bitsOf(-three * three) == 0xc110 && third < three && int(three) == 3);
+    // A tie goes to even, and a double just past a tie must not round twice.
+    EXPECT(bitsOf(opaque(0x1.01p0f)) == 0x3f80 && bitsOf(opaque(0x1.0100000001p0)) == 0x3f81);
+    EXPECT(bitsOf(opaque(0x1.02ffffffffp0)) == 0x3f81 && isnan(float(__bf16(opaque(__int_as_float(-1))))));
+    __bf16 sum = 0;
+    for (unsigned i = 0; i < threadIdx.x; i++) sum = i % 2 ? sum + three : sum;
+    EXPECT(sum == threadIdx.x / 2 * 3);
+  });
+}
+
 CASE(fp8_formats) {
   checkFp8<__hip_fp8_e4m3>(0x1p-9f, 448, 2);
   checkFp8<__hip_fp8_e5m2>(0x1p-16f, 57344, 6);

@@ -25,12 +25,46 @@ CASE(shuffles) {
   });
 }
 
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+
+__device__ double fromPreviousLane(double value) { return __shfl_up(value, 1); }
+
+CASE(shuffles_of_values_that_only_some_lanes_have_set) {
+  unsigned* const taken = sharedArray<unsigned>(1 + 100);
+  onDevice(1, 100, [=] __device__() {
+    double even;
+    if (threadIdx.x % 2 == 0) even = threadIdx.x;
+    const double received = fromPreviousLane(even);
+    if (threadIdx.x % 2 == 1) EXPECT(received == threadIdx.x - 1);
+
+    const unsigned long long lanes = __ballot(true);
+    unsigned start;
+    if (__lane_id() == 0) start = atomicAdd(taken, __popcll(lanes));
+    taken[1 + __shfl(start, 0) + __lane_id()]++;
+  });
+  for (int i = 1; i <= 100; i++) CHECK_EQ(taken[i], 1);
+}
+
 CASE(amd_permutes) {
   onDevice([] __device__() {
     const unsigned t = threadIdx.x, next = (__lane_id() + 1) % warpSize;
     EXPECT(__hip_ds_bpermute(4 * next, __lane_id()) == next && __hip_ds_permutef(4 * next, next) == __lane_id());
     EXPECT(__hip_ds_swizzle(t, 0x041f) == (t ^ 1));
     EXPECT(__hip_move_dpp(t, 0x1b, 0xf, 0xf, false) == static_cast<int>(t ^ 3));
+  });
+}
+
+CASE(row_permutes_and_float_ballots) {
+  onDevice([] __device__() {
+    const unsigned t = threadIdx.x;
+    const unsigned long long below = __builtin_amdgcn_fcmpf(t % warpSize, 3, 4);
+    EXPECT(below == 7);
+#if __AMDGCN_WAVEFRONT_SIZE__ == 32
+    const unsigned mirrored = __builtin_amdgcn_permlane16(0, t, 0x89abcdef, 0x01234567, false, false);
+    const unsigned across = __builtin_amdgcn_permlanex16(0, t, 0x76543210, 0xfedcba98, false, false);
+    const unsigned third = __builtin_amdgcn_mov_dpp8(t, 033333333);
+    EXPECT(mirrored == (t ^ 15) && across == (t ^ 16) && third == (t & ~7u) + 3);
+#endif
   });
 }
 

@@ -2,9 +2,6 @@
 #pragma once
 #include <hip/detail/grid_barrier.h>
 
-// All of OCML. The header is clang's, and is what AMD's hipcc includes too.
-#include <__clang_hip_libdevice_declares.h>
-
 extern "C" {
 
 __device__ size_t __ockl_get_local_id(unsigned axis);
@@ -37,6 +34,20 @@ __device__ int __ockl_sdot4(char4::Native_vec_, char4::Native_vec_, int sum, boo
 __device__ unsigned __ockl_udot4(uchar4::Native_vec_, uchar4::Native_vec_, unsigned sum, bool saturate);
 __device__ int __ockl_sdot8(int, int, int sum, bool saturate);
 __device__ unsigned __ockl_udot8(unsigned, unsigned, unsigned sum, bool saturate);
+
+#define __ROSEHIP_DIRECTED(To, From, types)  \
+  __device__ To __ocml_cvtrtn_##types(From); \
+  __device__ To __ocml_cvtrtp_##types(From); \
+  __device__ To __ocml_cvtrtz_##types(From);
+
+__ROSEHIP_DIRECTED(float, double, f32_f64)
+__ROSEHIP_DIRECTED(float, int, f32_s32)
+__ROSEHIP_DIRECTED(float, unsigned, f32_u32)
+__ROSEHIP_DIRECTED(float, int64_t, f32_s64)
+__ROSEHIP_DIRECTED(float, uint64_t, f32_u64)
+__ROSEHIP_DIRECTED(double, int64_t, f64_s64)
+__ROSEHIP_DIRECTED(double, uint64_t, f64_u64)
+#undef __ROSEHIP_DIRECTED
 
 __ROSEHIP_DEVICE int __ockl_grid_is_valid() { return __rosehip::gridState() != nullptr; }
 __ROSEHIP_DEVICE void __ockl_grid_sync() { __rosehip::syncGrid(); }

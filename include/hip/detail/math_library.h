@@ -3,6 +3,9 @@
 #pragma once
 #include <hip/detail/rounding.h>
 
+// Declares OCML, here as under AMD's hipcc, where programs may call it directly.
+#include <__clang_hip_libdevice_declares.h>
+
 // These overload the host's functions of the same names.
 #define __ROSEHIP_MATH static __ROSEHIP_DEVICE
 
@@ -65,7 +68,6 @@ __ROSEHIP_OCML_1(logb)
 __ROSEHIP_OCML_1(rcbrt)
 __ROSEHIP_OCML_1(rsqrt)
 __ROSEHIP_OCML_1(sinh)
-__ROSEHIP_OCML_1(sinpi)
 __ROSEHIP_UNARY(float, tanf, __ocml_tan_f32)
 __ROSEHIP_UNARY(double, tan, __rosehip_tan_f64)
 __ROSEHIP_OCML_1(tanh)
@@ -77,7 +79,6 @@ __ROSEHIP_OCML_2(fdim)
 __ROSEHIP_BINARY(float, fmodf, __rosehip_fmod_f32)
 __ROSEHIP_BINARY(double, fmod, __rosehip_fmod_f64)
 __ROSEHIP_OCML_2(hypot)
-__ROSEHIP_OCML_2(nextafter)
 __ROSEHIP_OCML_2(remainder)
 __ROSEHIP_OCML_2(rhypot)
 __ROSEHIP_BOTH_PRECISIONS(__ROSEHIP_UNARY, cyl_bessel_i0, i0)
@@ -131,6 +132,11 @@ template <class T> __ROSEHIP_DEVICE T quietNan(const char* tag) {
   return bitCast<T>(static_cast<Bits<T>>(quiet | (nanPayload(tag) & payloadBits)));
 }
 
+// OCML gives +0 where C wants the sign of the argument.
+template <class T> __ROSEHIP_DEVICE T signZeroLike(T result, T x) {
+  return result == 0 ? __builtin_elementwise_copysign(result, x) : result;
+}
+
 __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 ? -9999 : static_cast<int>(n); }
 
 }  // namespace __rosehip
@@ -164,18 +170,20 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
   __ROSEHIP_MATH bool __isinf##f(T x) { return __builtin_isinf(x); }                                                 \
   __ROSEHIP_MATH bool __isnan##f(T x) { return __builtin_isnan(x); }                                                 \
   __ROSEHIP_MATH bool __signbit##f(T x) { return __builtin_signbit(x); }                                             \
+  __ROSEHIP_MATH T sinpi##f(T x) { return __rosehip::signZeroLike(__ocml_sinpi_##ocml(x), x); }                      \
+  __ROSEHIP_MATH T nextafter##f(T x, T y) {                                                                          \
+    return x == y ? y : __rosehip::signZeroLike(__ocml_nextafter_##ocml(x, y), x);                                   \
+  }                                                                                                                  \
   __ROSEHIP_MATH T modf##f(T x, T* whole) {                                                                          \
     *whole = trunc##f(x);                                                                                            \
     return copysign##f(__builtin_isinf(x) ? T(0) : x - *whole, x);                                                   \
   }                                                                                                                  \
-  extern "C" __device__ T __ocml_frexp_##ocml(T, __rosehip::Private<int>);                                           \
   __ROSEHIP_MATH T frexp##f(T x, int* exponent) {                                                                    \
     int second;                                                                                                      \
     const T first = __ocml_frexp_##ocml(x, (__rosehip::Private<int>)&second);                                        \
     *exponent = second;                                                                                              \
     return first;                                                                                                    \
   }                                                                                                                  \
-  extern "C" __device__ T __ocml_remquo_##ocml(T, T, __rosehip::Private<int>);                                       \
   __ROSEHIP_MATH T remquo##f(T x, T y, int* quotient) {                                                              \
     int second;                                                                                                      \
     const T first = __ocml_remquo_##ocml(x, y, (__rosehip::Private<int>)&second);                                    \
@@ -186,7 +194,6 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
     *sine = sin##f(x);                                                                                               \
     *cosine = cos##f(x);                                                                                             \
   }                                                                                                                  \
-  extern "C" __device__ T __ocml_sincospi_##ocml(T, __rosehip::Private<T>);                                          \
   __ROSEHIP_MATH void sincospi##f(T x, T* sine, T* cosine) {                                                         \
     T second;                                                                                                        \
     *sine = __ocml_sincospi_##ocml(x, (__rosehip::Private<T>)&second);                                               \

@@ -49,6 +49,8 @@ export function deviceTargetFlags(architecture: Architecture): string[] {
     // Otherwise clang expands printf into calls to AMD's host-call library.
     "-fno-builtin-printf",
     ...["-Xclang", "-disable-llvm-passes"],
+    // Kernels pass values that only some lanes have set, above all to shuffles. C++ lets that path be deleted.
+    ...["-Xclang", "-no-enable-noundef-analysis"],
   ];
 }
 

@@ -9,7 +9,7 @@ import { refuseAt } from "../retarget/source-errors.ts";
 
 function holdsWideFloat(type: Type): boolean {
   if (type.kind === "array") return holdsWideFloat(type.element);
-  return type.kind === "struct" ? type.fields.some(holdsWideFloat) : type.toString() === "fp128";
+  return type.kind === "struct" ? type.fields.some(holdsWideFloat) : type.kind === "fp128";
 }
 
 /** Takes that second pass's bitcode. */

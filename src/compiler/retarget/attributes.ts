@@ -25,6 +25,7 @@ export const dropAmdAttributes: RetargetPass = {
       // The front end marks every function so, which would pin a pure primitive in place.
       if (func.isDeclaration && attributes.number("memory") === 0) {
         attributes.remove("convergent").add("speculatable").add("nosync");
+        if (func.name.startsWith("__rosehip_")) func.attributes("result").add("noundef");
         for (const call of func.calls) call.attributes().remove("convergent");
       }
     }

@@ -11,6 +11,7 @@ import type { KernelInfo, VariableInfo } from "../../api/code-object.ts";
 import { runPasses, type IrModule } from "../llvm/index.ts";
 import { eraseAddressSpaces } from "./address-spaces.ts";
 import { dropAmdAttributes } from "./attributes.ts";
+import { expandBfloat } from "./bfloat.ts";
 import { lowerClassTests } from "./class-tests.ts";
 import { lowerDispatchPacket } from "./dispatch-packet.ts";
 import { exportEntryPoints, keepOnlyEntryPoints } from "./entry-points.ts";
@@ -28,6 +29,7 @@ export type { RetargetOptions } from "./job.ts";
 
 const amdPasses: readonly RetargetPass[] = [
   keepOnlyEntryPoints, // First, so that unused code costs nothing and is never refused.
+  expandBfloat, // Before the libraries, which have none of it and would only take time to search.
   linkLibraries,
   keepOnlyEntryPoints,
   lowerClassTests,

@@ -39,6 +39,7 @@ function layOut(module: IrModule, kernel: Func): Pick<KernelInfo, "params" | "ar
   const params = kernel.params.map((param, index): ParamInfo => {
     const attributes = kernel.attributes(index);
     const aggregate = attributes.type("byref");
+    attributes.add("noundef"); // It comes from the argument buffer.
     if (aggregate) passByValue(kernel, index, aggregate);
     const type = aggregate ?? param.type;
     const offset = alignUp(end, (aggregate && attributes.number("align")) ?? module.alignmentOf(type));

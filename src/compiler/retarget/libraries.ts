@@ -8,7 +8,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../root.ts";
 import { requireTool, tools } from "../../tools.ts";
-import { constInt, IrModule, type Func, type GlobalValue } from "../llvm/index.ts";
+import {
+  Builder,
+  constInt,
+  IrModule,
+  poisonOf,
+  Type,
+  type Func,
+  type GlobalValue,
+  type Instruction,
+} from "../llvm/index.ts";
 import type { RetargetOptions, RetargetPass } from "./job.ts";
 
 class Library {
@@ -47,12 +56,27 @@ function implementationName(intrinsic: Func): string {
   return `__rosehip_${intrinsic.name.replaceAll(".", "_")}`;
 }
 
+/** `name` implements the scalar form of what `call` does to vectors. */
+function callForEachElement(call: Instruction, name: string): void {
+  const builder = new Builder().before(call);
+  const paramTypes = call.args.map(({ type }) => type.scalar);
+  const scalar = builder.module.declare(name, Type.function(call.type.scalar, paramTypes));
+  let result = poisonOf(call.type);
+  for (let index = 0; index < call.type.length; index++) {
+    const args = call.args.map((arg) => (arg.type.kind === "vector" ? builder.extractElement(arg, index) : arg));
+    result = builder.insertElement(result, builder.call(scalar, args), index);
+  }
+  call.replaceWith(result);
+}
+
 function redirectIntrinsics(module: IrModule, support: Library): void {
   for (const intrinsic of module.functions.filter((func) => func.intrinsic)) {
-    const name = implementationName(intrinsic);
+    const fullName = implementationName(intrinsic);
+    const name = fullName.replace(/_v\d+(?=[fi]\d)/g, "_");
     if (!support.defines(name)) continue;
     for (const call of intrinsic.calls) {
-      if (call.block.parent.name !== name)
+      if (name !== fullName) callForEachElement(call, name);
+      else if (call.block.parent.name !== name)
         call.setOperand(call.operandCount - 1, module.declare(name, intrinsic.valueType));
     }
   }
@@ -60,7 +84,7 @@ function redirectIntrinsics(module: IrModule, support: Library): void {
 
 /** An intrinsic's caller does not extend narrow arguments, so its implementation must not count on that. */
 function forgetExtension(func: Func): void {
-  func.params.forEach((_, index) => func.attributes(index).remove("zeroext", "signext", "noundef"));
+  func.params.forEach((_, index) => func.attributes(index).remove("zeroext", "signext"));
 }
 
 function foldWaveSize(module: IrModule, waveSize: number): void {

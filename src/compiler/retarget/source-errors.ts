@@ -1,6 +1,7 @@
 /** Places an error at the user's line. */
 import { join } from "node:path";
 import { root } from "../../root.ts";
+import { userLocationOf } from "../check/user-locations.ts";
 import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
 import { Instruction, type SourceLocation, type Value } from "../llvm/index.ts";
@@ -19,7 +20,8 @@ function findUserLocation(culprit: Value): SourceLocation | undefined {
       for (const user of value.users.reverse()) reached.add(user);
       continue;
     }
-    const location = value.sourceLocation;
+    const own = value.sourceLocation;
+    const location = own && isLibraryFile(own.file) ? userLocationOf(value) : own;
     if (location && !isLibraryFile(location.file)) return location;
     fallback ??= location;
     reached.add(value.block.parent);

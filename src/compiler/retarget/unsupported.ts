@@ -1,11 +1,21 @@
 /** Refuses what neither back end could run, and deletes the declarations that nothing uses. */
 import { demangle } from "../demangle.ts";
 import { CompileError } from "../errors.ts";
-import { addressSpaces, runPipeline, zeroOf, type Func, type GlobalValue, type IrModule } from "../llvm/index.ts";
+import {
+  addressSpaces,
+  runPipeline,
+  zeroOf,
+  type Func,
+  type GlobalValue,
+  type Instruction,
+  type IrModule,
+} from "../llvm/index.ts";
 import { isKernel } from "./entry-points.ts";
 import { assemblyStatements, firstInstructionOf } from "./inline-assembly.ts";
 import type { RetargetPass } from "./job.ts";
 import { refuse, refuseAt } from "./source-errors.ts";
+
+const maxAtomicBytes = 8;
 
 function checkIntrinsic(func: Func, name: string): void {
   if (name.startsWith("llvm.amdgcn.")) {
@@ -32,7 +42,15 @@ function checkKernel(kernel: Func): void {
   refuseAt(location, `kernel '${signature}' takes a long double, which is a double in device code`);
 }
 
+function checkAtomic(module: IrModule, access: Instruction): void {
+  const { opcode } = access;
+  if (!/^(load|store|cmpxchg|atomicrmw)$/.test(opcode) || access.ordering === "none") return;
+  const bytes = module.sizeOf((opcode === "load" ? access : access.operand(opcode === "store" ? 0 : 1)).type);
+  if (bytes > maxAtomicBytes) refuse(access, `an atomic access has ${bytes} bytes; the limit is ${maxAtomicBytes}`);
+}
+
 function check(module: IrModule): void {
+  for (const func of module.definedFunctions) func.instructions.forEach((each) => checkAtomic(module, each));
   for (const statement of assemblyStatements(module)) {
     refuse(statement, `inline assembly ('${firstInstructionOf(statement)}') is not supported in device code`);
   }
