@@ -53,6 +53,7 @@ constexpr Translation kTranslations[] = {
     {{912, 912}, hipErrorInvalidConfiguration},  // A bad cluster size.
     {{913, 913}, hipErrorIllegalState},          // A function is not loaded.
     {{914, 915}, hipErrorInvalidValue},          // A bad set of multiprocessors.
+    {{916, 916}, hipErrorIllegalState},          // Confidential computing could not change its keys.
 };
 
 bool contains(StatusRange range, int status) { return range.first <= status && status <= range.last; }

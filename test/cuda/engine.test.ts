@@ -6,6 +6,16 @@ import { root, runOk, testCases } from "../support/hip.ts";
 
 testCases(["test/cuda/engine.hip", "test/cuda/printing.hip"]);
 
+const mockDriver = (...flags) => ({
+  source: "test/cuda/mock_driver.cpp",
+  compiler: "clang++-19",
+  flags: ["-std=c++20", "-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", ...flags],
+});
+testCases("test/cuda/mocked.hip", {
+  env: { ROSEHIP_DEVICES: "cuda" },
+  files: { DRIVER: mockDriver("-DGREEN_CONTEXTS"), OLD_DRIVER: mockDriver() },
+});
+
 const toolkits = [
   "/usr/local/cuda",
   ...onPath("ptxas")

@@ -55,13 +55,13 @@ export interface CaseOptions extends BuildOptions, Omit<RunOptions, "cwd" | "inp
   /** Which cases to run. The default is all. */
   only?: RegExp;
   /** Variables that tell the cases where a file is. One with `flags` is built from its source. */
-  files?: Record<string, { source: string; flags?: string[] }>;
+  files?: Record<string, { source: string } & BuildOptions>;
 }
 
 export async function buildFiles({ files = {} }: CaseOptions): Promise<Record<string, string>> {
   const paths: Record<string, string> = {};
-  for (const [variable, { source, flags }] of Object.entries(files)) {
-    paths[variable] = flags ? await buildHip(source, { flags }) : resolve(root, source);
+  for (const [variable, { source, ...options }] of Object.entries(files)) {
+    paths[variable] = options.flags ? await buildHip(source, options) : resolve(root, source);
   }
   return paths;
 }
