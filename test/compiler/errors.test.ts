@@ -34,8 +34,9 @@ test.each([
     "a.hip:2: error: kernel 'k(int)' has 80000",
   ],
   [
-    "__global__ void k(__int128* x) { __atomic_store_n(x, 1, 0); }",
-    "a.hip:2:34: error: an atomic access has 16 bytes; the limit is 8",
+    '#pragma clang diagnostic ignored "-Watomic-alignment"\n' +
+      "__global__ void k(__int128* x) { __atomic_store_n(x, 1, 0); }",
+    "a.hip:3:34: error: an atomic access has 16 bytes; the limit is 8",
   ],
   [
     "struct S { __device__ bool operator<(const S&) const; };\n__global__ void k(S* s) { *s = std::min(s[0], s[1]); }",

@@ -52,7 +52,6 @@ __ROSEHIP_OCML_1(atan)
 __ROSEHIP_OCML_1(atanh)
 __ROSEHIP_OCML_1(cbrt)
 __ROSEHIP_OCML_1(cosh)
-__ROSEHIP_OCML_1(cospi)
 __ROSEHIP_OCML_1(erf)
 __ROSEHIP_OCML_1(erfc)
 __ROSEHIP_OCML_1(erfcinv)
@@ -132,7 +131,7 @@ template <class T> __ROSEHIP_DEVICE T quietNan(const char* tag) {
   return bitCast<T>(static_cast<Bits<T>>(quiet | (nanPayload(tag) & payloadBits)));
 }
 
-// OCML gives +0 where C wants the sign of the argument.
+// OCML gives some zeros the wrong sign.
 template <class T> __ROSEHIP_DEVICE T signZeroLike(T result, T x) {
   return result == 0 ? __builtin_elementwise_copysign(result, x) : result;
 }
@@ -170,6 +169,7 @@ __ROSEHIP_DEVICE int clampExponent(long n) { return n > 9999 ? 9999 : n < -9999 
   __ROSEHIP_MATH bool __isinf##f(T x) { return __builtin_isinf(x); }                                                 \
   __ROSEHIP_MATH bool __isnan##f(T x) { return __builtin_isnan(x); }                                                 \
   __ROSEHIP_MATH bool __signbit##f(T x) { return __builtin_signbit(x); }                                             \
+  __ROSEHIP_MATH T cospi##f(T x) { return __rosehip::signZeroLike(__ocml_cospi_##ocml(x), T(1)); }                   \
   __ROSEHIP_MATH T sinpi##f(T x) { return __rosehip::signZeroLike(__ocml_sinpi_##ocml(x), x); }                      \
   __ROSEHIP_MATH T nextafter##f(T x, T y) {                                                                          \
     return x == y ? y : __rosehip::signZeroLike(__ocml_nextafter_##ocml(x, y), x);                                   \
