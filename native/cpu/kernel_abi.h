@@ -8,6 +8,9 @@ namespace rosehip::cpu::abi {
 
 struct Services;
 
+// An x86-64 microarchitecture level.
+enum class Isa : uint32_t { kBaseline = 1, kAvx2 = 3, kAvx512 = 4 };
+
 // While kernel code runs, the word at %gs:0 points at the running Context. Device functions find
 // it there, so a module imports nothing from the runtime and needs no thread-local storage.
 struct Context {
@@ -26,8 +29,9 @@ struct Context {
   // No allocation, pinned range or reservation has been larger. Vector code relies on it to rule
   // out a 32-bit index that wraps between two lanes, which would put them gigabytes apart.
   uint64_t largestAllocation;
+  Isa supportedIsa;  // Scalar code may have a quicker copy for it.
 };
-static_assert(sizeof(Context) == 96);
+static_assert(sizeof(Context) == 104);
 
 // Vector code keeps the shared memory of several blocks here at once.
 constexpr size_t kSharedAreaBytes = 1 << 20;
@@ -68,9 +72,6 @@ enum KernelFlags : uint32_t {
   kFlushesSubnormals = 4,  // The kernel runs with FTZ and DAZ set in MXCSR.
 };
 
-// The x86-64 microarchitecture level that `runBlocks` needs.
-enum class Isa : uint32_t { kBaseline = 1, kAvx2 = 3, kAvx512 = 4 };
-
 // A module exports one for each kernel, under kKernelPrefix followed by the kernel's symbol.
 struct Kernel {
   // Scalar mode: runs the one thread that the context names. It needs only baseline x86-64.
@@ -78,7 +79,7 @@ struct Kernel {
   // Vector mode, or null: runs `count` whole blocks from linear block `first` (x fastest). If no
   // variant suits the launch it runs nothing and gives false, and the blocks need scalar mode.
   bool (*runBlocks)(Context*, uint64_t first, uint64_t count);
-  Isa isa;
+  Isa isa;  // What `runBlocks` needs.
   uint32_t flags;
   uint32_t waveSize;
   uint32_t sharedBytes;  // Static shared memory takes the start of Context::shared.

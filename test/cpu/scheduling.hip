@@ -102,6 +102,42 @@ __global__ void computeBadly(const int* numbers, const float* reals, int* out) {
   out[8 + i] = unsigned(reals[i]);
 }
 
+struct Curve {
+  __host__ __device__ virtual signed char at(float x, float3 scales) const = 0;
+};
+
+struct Staircase : Curve {
+  __host__ __device__ signed char at(float x, float3 scales) const override {
+    return x < 1 ? -floorf(fmaf(x, scales.x, scales.z)) : at(x - 1, {scales.y, scales.x, scales.z}) - 1;
+  }
+};
+
+CASE(calls_that_are_not_inlined_round_as_the_host_does) {
+  compareWithHost(300, [] __host__ __device__(unsigned i, const int* in, int* out, int n) {
+    const Staircase staircase;
+    const Curve* volatile curve = &staircase;
+    if (int(i) < n) out[i] = curve->at(in[i] / 64.0f, {10.3f, 20.7f, 0.1f});
+  });
+}
+
+using Float8 = float __attribute__((ext_vector_type(8)));
+
+__device__ Float8 doubled(Float8 values, int times) {
+  return times == 0 ? values : doubled(values + values, times - 1);
+}
+
+__global__ void doubleEight(float* out) {
+  const Float8 values = doubled(Float8{1, 2, 3, 4, 5, 6, 7, 8}, threadIdx.x % 4);
+  out[threadIdx.x] = values[threadIdx.x % 8];
+}
+
+CASE(a_call_may_pass_a_vector_wider_than_the_baseline_registers) {
+  float* out = managed<float>(32);
+  doubleEight<<<1, 32>>>(out);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < 32; i++) CHECK_EQ(out[i], (i % 8 + 1) << i % 4);
+}
+
 CASE(bad_arithmetic_saturates_and_never_traps) {
   const int* numbers = managed<int>(5, [](size_t i) { return (int[]){INT_MIN, -1, 0, 7, 2}[i]; });
   const float* reals = managed<float>(4, [](size_t i) { return (float[]){NAN, 1e20f, -1e20f, -3.5f}[i]; });

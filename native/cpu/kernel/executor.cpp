@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "../memory/cpu_memory.h"
+#include "../system/processor.h"
 #include "faults.h"
 #include "services.h"
 
@@ -43,6 +44,8 @@ Stock& stock() {
 }
 
 }  // namespace
+
+Executor::Executor() { context_.supportedIsa = supportedIsa(); }
 
 Executor::Outcome Executor::start(const Blocks& blocks) {
   const Launch& launch = *blocks.launch;

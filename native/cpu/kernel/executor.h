@@ -34,7 +34,7 @@ class Executor {
  public:
   enum class Outcome { kFinished, kSuspended, kAbandoned };
 
-  Executor() = default;
+  Executor();
 
   // After kSuspended, call `resume` on the same thread. After kAbandoned, destroy the executor.
   Outcome start(const Blocks& blocks);

@@ -23,6 +23,7 @@ export const contextOffsets = {
   dynamicSharedOffset: 80,
   dynamicSharedBytes: 84,
   largestAllocation: 88,
+  supportedIsa: 96,
 } as const;
 export type ContextField = keyof typeof contextOffsets;
 

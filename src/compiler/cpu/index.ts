@@ -12,6 +12,7 @@ import { lowerPrimitives } from "./lower-primitives.ts";
 import type { CpuCode, CpuLevel, CpuOptions } from "./options.ts";
 import { pinArithmetic } from "./pin-arithmetic.ts";
 import { prepareForCpu } from "./prepare.ts";
+import { copyForAvx2 } from "./scalar/copy-for-avx2.ts";
 import { markConvergence } from "./scalar/mark-convergence.ts";
 import { layOutShared } from "./shared-layout.ts";
 import { simplify } from "./simplify.ts";
@@ -37,6 +38,7 @@ const cpuPasses: readonly Pass<CpuJob>[] = [
   scheduleWarps,
   lowerPrimitives,
   describeKernels,
+  copyForAvx2,
   tidy,
 ];
 

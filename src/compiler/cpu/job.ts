@@ -28,6 +28,10 @@ export interface CpuJob {
 
 const processors = { baseline: "x86-64", avx2: "x86-64-v3", avx512: "x86-64-v4" } as const;
 
+export function isBaseline(func: Func): boolean {
+  return func.attributes().text("target-cpu") === processors.baseline;
+}
+
 /** Sets what code generation needs to know of any function that runs on a worker's stack. */
 export function targetFunction(func: Func, level: CpuLevel): void {
   const attributes = func.attributes().remove("target-features");

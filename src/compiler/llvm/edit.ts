@@ -67,13 +67,21 @@ export function copyBlocks(blocks: readonly Block[], target: Func, copies: Map<V
   }
 }
 
+/** An internal function that is called as `source` is, and has yet to get a body. */
+export function declareLike(source: Func, name: string): Func {
+  const func = IrModule.containing(source).addFunction(name, source.valueType);
+  func.linkage = "internal";
+  func.callingConvention = source.callingConvention;
+  for (const part of ["self", "result", ...source.params.keys()] as const) {
+    func.attributes(part).copyFrom(source.attributes(part));
+  }
+  return func;
+}
+
 /** An internal copy of a function, without its source locations. */
 export function cloneFunction(source: Func, name: string): Func {
-  const copy = IrModule.containing(source).addFunction(name, source.valueType);
-  copy.linkage = "internal";
-  copy.attributes().copyFrom(source.attributes());
+  const copy = declareLike(source, name);
   const params = copy.params;
-  params.forEach((_, index) => copy.attributes(index).copyFrom(source.attributes(index)));
   copyBlocks(source.blocks, copy, new Map(source.params.map((param, index) => [param, params[index]])));
   if (source.subprogram) for (const instruction of copy.instructions) instruction.debugLocation = 0;
   return copy;

@@ -4,6 +4,7 @@ import { CallGraph } from "../../analysis/call-graph.ts";
 import { Flow, type FlowNode, type Scope } from "../../analysis/flow.ts";
 import { isAccess, isReadModifyWrite, needsLockstep } from "../../analysis/memory-spaces.ts";
 import { PollingFinder } from "../../analysis/polling.ts";
+import { passesWideVector } from "../../analysis/wide-vectors.ts";
 import type { CpuKernel } from "../../job.ts";
 import { idOf, isBarrier, isWarpOperation, primitiveOf } from "../../primitives.ts";
 
@@ -99,6 +100,7 @@ export class TraitFinder {
     if (depthOf(flow.root) > limits.nesting) return `its branches nest over ${limits.nesting} deep`;
     if (privateBytes === Infinity) return "it allocates stack memory of a varying size";
     if (privateBytes > limits.privateBytes) return `each thread has over ${limits.privateBytes} bytes of arrays`;
+    if (instructions.some(passesWideVector)) return "a call that cannot be inlined passes a vector of over 128 bits";
     const bound = instructions.flatMap((at) => this.calls.targetsOf(at)).find((callee) => this.threadBound.has(callee));
     return bound && `it calls ${bound.name}, which cannot be inlined and depends on its thread or block`;
   }
