@@ -140,7 +140,28 @@ CASE(linking) {
   CHECK(contains(output, "'in' holds no LLVM bitcode"));
 }
 
+CASE(linking_from_a_file) {
+  hiprtcProgram program = create("extern \"C\" __global__ void k(int* out) { *out = 9; }");
+  RTC_OK(compile(program, {"-fgpu-rdc"}));
+  const std::string path = "/tmp/rosehip-bitcode-" + std::to_string(getpid());
+  std::ofstream(path) << bitcodeOf(program);
+  hiprtcLinkState state;
+  RTC_OK(hiprtcLinkCreate(0, nullptr, nullptr, &state));
+  RTC_OK(hiprtcLinkAddFile(state, HIPRTC_JIT_INPUT_LLVM_BITCODE, path.c_str(), 0, nullptr, nullptr));
+  unlink(path.c_str());
+  CHECK(hiprtcLinkAddFile(state, HIPRTC_JIT_INPUT_LLVM_BITCODE, path.c_str(), 0, nullptr, nullptr) != HIPRTC_SUCCESS);
+  void* code;
+  size_t size;
+  RTC_OK(hiprtcLinkComplete(state, &code, &size));
+  CHECK_EQ(resultOf(load(code), "k"), 9);
+  RTC_OK(hiprtcLinkDestroy(state));
+}
+
 CASE(bad_handles_and_arguments) {
+  int major = 0, minor = -1;
+  RTC_OK(hiprtcVersion(&major, &minor));
+  CHECK(major > 0 && minor >= 0);
+  CHECK_EQ(hiprtcVersion(nullptr, &minor), HIPRTC_ERROR_INVALID_INPUT);
   hiprtcProgram program = create("int x;");
   size_t size;
   CHECK_EQ(hiprtcGetBitcodeSize(program, &size), HIPRTC_ERROR_INVALID_PROGRAM);

@@ -34,6 +34,15 @@ test("--emit-static-lib makes an archive that any linker can use", async () => {
   expect(await p.output()).toBe(printed);
 });
 
+test("-r with -fgpu-rdc makes an object that any linker can use", async () => {
+  const p = project();
+  await p.hipcc("-fgpu-rdc", "--hip-link", "-r", objects.main, objects.library, objects.device_only, "-o", "all.o");
+  await p.tool("g++", "all.o", `-L${root}/lib`, "-lamdhip64");
+  expect(await p.output("a.out", { LD_LIBRARY_PATH: join(root, "lib") })).toBe(printed);
+  await p.hipcc("all.o");
+  expect(await p.output()).toBe(printed);
+});
+
 test("a device symbol must be defined exactly once", async () => {
   const p = project();
   const link = async (...more: string[]) => (await p.tryHipcc([objects.main, objects.library, ...more])).stderr;

@@ -46,6 +46,11 @@ function runtimeFlags(): string[] {
   return ["-L", folder, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", folder, "-lamdhip64"];
 }
 
+/** Linker flags that keep a later link from building device code that is built already. */
+function discardingRecords(scratch: Scratch): string[] {
+  return ["-T", scratch.write("discard.ld", "SECTIONS { /DISCARD/ : { *(.rosehip.bitcode) } }")];
+}
+
 function runLinker(line: readonly string[], output: string, invocation: Invocation, scratch: Scratch): Promise<string> {
   const choosesLinker = line.some((word) => /^(-fuse-ld|--ld-path)=/.test(word));
   const linker = choosesLinker ? [] : ["-fuse-ld=lld", `--ld-path=${findLinker()}`];
@@ -75,7 +80,12 @@ export async function link(line: readonly string[], invocation: Invocation, scra
   const isInstrumented = /^(-fsanitize=|--?coverage|-fprofile-(arcs|(instr-)?generate))/;
   if (invocation.linkFlags.some((flag) => isInstrumented.test(flag))) requireInstrumentationLibraries();
   const added: string[] = [];
-  if (invocation.linksRuntime && !line.includes("-r")) {
+  if (line.includes("-r")) {
+    // As in clang, a partial link joins the device code only where -fgpu-rdc asks for that.
+    const units = invocation.relocatable ? findUnits(staticInputs(line)) : [];
+    added.push(...(await linkDeviceCode(units, [], invocation.device, scratch)));
+    if (units.length > 0) added.push(...discardingRecords(scratch));
+  } else if (invocation.linksRuntime) {
     const units = findUnits(staticInputs(line));
     const taken = await unitsTaken(units, line, invocation, scratch);
     const spares = units.filter((each) => !taken.includes(each));
@@ -88,12 +98,11 @@ export async function link(line: readonly string[], invocation: Invocation, scra
 export async function archive(line: readonly string[], invocation: Invocation, scratch: Scratch): Promise<void> {
   const objects = staticInputs(line).filter((path) => !path.endsWith(".a"));
   const deviceCode = await linkDeviceCode(findUnits(objects), [], invocation.device, scratch);
-  // Linking again without the records keeps a later link from building the device code twice.
-  const script = scratch.write("discard.ld", "SECTIONS { /DISCARD/ : { *(.rosehip.bitcode) } }");
+  const discarding = discardingRecords(scratch);
   const members: string[] = [];
   for (const object of objects) {
     members.push(scratch.path(object));
-    await runTool(findLinker(), ["-r", "-T", script, object, "-o", members.at(-1)!]);
+    await runTool(findLinker(), ["-r", ...discarding, object, "-o", members.at(-1)!]);
   }
   const library = scratch.path("library.a");
   await runTool(findArchiver(), ["rcsD", library, ...members, ...deviceCode]);
