@@ -18,22 +18,24 @@ uintptr_t firstByteOfBoth(const Window& window, Cell cell, Mark earlier, Mark mi
   return window.addressOf(cell) + __builtin_ctzll(earlier & mine & mark::kBytes);
 }
 
-// Calls visit(cell, the bytes of it that are touched), but for the words that `WordRuns` can deal with.
+// Calls visit(cell, the access's mark there), but for the words that `WordRuns` can deal with.
+// Gives all that was found `Written`.
 template <class Visit>
-void forEachWord(Accessor& accessor, const Window& window, uintptr_t address, uint64_t bytes, bool& hasSkipped,
-                 Visit visit) {
+int forEachWord(Accessor& accessor, const Window& window, uintptr_t address, uint64_t bytes, Visit visit) {
   const bool mayRun = !(window.tag & mark::kAtomic);
+  int found = 0;
   for (const uintptr_t end = address + bytes; address < end;) {
-    const uint64_t skipped = address % kWordBytes, reach = std::min(end - address + skipped, kWordBytes);
-    if (mayRun && end - address >= kGroupBytes && address % kGroupBytes == 0) {
-      const uint64_t done = tryRunOfOneThread(accessor, window, address, end - address);
-      hasSkipped |= done != 0;
+    const bool startsGroup = mayRun && end - address >= kGroupBytes && address % kGroupBytes == 0;
+    if (const uint64_t done = startsGroup ? tryRunOfOneThread(accessor, window, address, end - address) : 0) {
+      found |= kSomeWritten;
       address += done;
-      if (done != 0) continue;
+    } else {
+      const uint32_t count = std::min(end - address, kWordBytes - address % kWordBytes);
+      found |= visit(window.cellAt(address), accessor.stamp() | window.tag | mark::bytesAt(address, count));
+      address += count;
     }
-    visit(window.cellAt(address), (mark::kBytes << skipped) & (mark::kBytes >> (kWordBytes - reach)));
-    address += reach - skipped;
   }
+  return found;
 }
 
 // A host access to memory of its own, or a copy's, is no concern of ours.
@@ -109,81 +111,107 @@ Window Accessor::open(const void* key, Mark tag, uintptr_t address, uint64_t byt
   return windowOn(*region, region->kind == Region::Kind::kDeviceHeap ? nullptr : key, tag);
 }
 
-bool Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
-  bool isAnyDefined = false;
-  forEachWord(*this, window, address, bytes, isAnyDefined, [&](Cell cell, Mark touched) {
-    const Mark mine = stamp_ | window.tag | touched;
+int Accessor::read(const Window& window, uintptr_t address, uint64_t bytes) {
+  return forEachWord(*this, window, address, bytes, [&](Cell cell, Mark mine) {
     const bool isDone = window.isShared ? tryToRead<true>(window, cell, mine) : tryToRead<false>(window, cell, mine);
-    isAnyDefined |= isDone || readWord(window, cell, mine);
+    return isDone ? int{kSomeWritten} : readWord(window, cell, mine);
   });
-  return isAnyDefined;
 }
 
 void Accessor::write(const Window& window, uintptr_t address, uint64_t bytes, const Stored* stored) {
-  bool hasSkipped = false;
-  forEachWord(*this, window, address, bytes, hasSkipped, [&](Cell cell, Mark touched) {
-    const Mark mine = stamp_ | window.tag | touched;
+  forEachWord(*this, window, address, bytes, [&](Cell cell, Mark mine) {
     const bool isDone = window.isShared ? tryToWrite<true>(window, cell, mine) : tryToWrite<false>(window, cell, mine);
     if (!isDone) writeWord(window, cell, mine, stored);
+    return 0;
   });
 }
 
-bool Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
-  bool isAnyDefined = false;
-  forEachWord(*this, window, address, bytes, isAnyDefined, [&](Cell cell, Mark touched) {
-    isAnyDefined |= atomicWord(window, cell, stamp_ | window.tag | touched);
-  });
-  return isAnyDefined;
+int Accessor::atomic(const Window& window, uintptr_t address, uint64_t bytes) {
+  return forEachWord(*this, window, address, bytes,
+                     [&](Cell cell, Mark mine) { return atomicWord(window, cell, mine); });
 }
 
-bool Accessor::readWord(const Window& window, Cell cell, Mark mine) {
-  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
+int Accessor::checkWriters(const Window& window, Cell cell, Mark mine) {
+  int found = 0;
+  cell.forEachPiece(mine, [&](Mark written) {
+    if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
+    found |= (window.isShared ? isDefined<true>(written) : isDefined<false>(written)) ? kSomeWritten : kSomeUnwritten;
+  });
+  return found;
+}
+
+// A reader that nothing orders with this operation matters more than any second one of its own.
+void Accessor::recordReader(const Window& window, Cell cell, Mark mine) {
+  Mark first = loadMark(cell.read());
   const Relation relation = relationTo(window, first);
-  if (first & mark::kWrites) {
+  if (window.isShared) return addReader<true>(cell, first, relation, mine);
+  if (relation == kOtherOperation) {
+    storeMark(cell.secondRead(), mine);
+    return storeMark(cell.read(), (first & ~mark::kReaderFlags) | mark::kSecondIsForeign);
+  }
+  if (mark::hasForeignSecond(first)) {
+    if (relationTo(window, loadMark(cell.secondRead())) == kOtherOperation) {
+      if (relation == kOrdered) storeMark(cell.read(), mine | mark::kSecondIsForeign);
+      return;
+    }
+    first &= ~mark::kReaderFlags;
+  }
+  addReader<false>(cell, first, relation, mine);
+}
+
+int Accessor::readWord(const Window& window, Cell cell, Mark mine) {
+  const int found = checkWriters(window, cell, mine);
+  if (const Mark first = loadMark(cell.read()); first & mark::kWrites) {
     checkReaders(window, cell, mine);
     // This read is about to take the atomic write's place.
-    if (relation == kOrdered && !window.isShared)
-      storeMark(cell.write(), first & ~mark::kReaderFlags);
+    if (!window.isShared && relationTo(window, first) == kOrdered) cell.recordWrite(first & ~mark::kReaderFlags, false);
   }
-  window.isShared ? addReader<true>(cell, first, relation, mine)
-                  : addReader<false>(cell, first, relation, mine);
-  return window.isShared ? isDefined<true>(written) : isDefined<false>(written);
+  recordReader(window, cell, mine);
+  return found;
 }
 
 void Accessor::writeWord(const Window& window, Cell cell, Mark mine, const Stored* stored) {
-  const Mark written = loadMark(cell.write());
-  if ((written & mine & mark::kBytes) && relationTo(window, written) != kOrdered) {
-    if (stored && isRedundant(window, cell, written, mine, *stored)) return;
-    check(window, cell, written, mine);
-  }
+  bool isRepeat = false;
+  cell.forEachPiece(mine, [&](Mark written) {
+    if (relationTo(window, written) == kOrdered) return;
+    if (stored && isRedundant(window, cell, written, mine, *stored)) {
+      isRepeat = true;
+    } else {
+      check(window, cell, written, mine);
+    }
+  });
+  if (isRepeat) return cell.recordWrite(mine | mark::kRedundant, window.isShared);
   if (loadMark(cell.read()) != 0) checkReaders(window, cell, mine);
-  if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read(), 0);
-  storeMark(cell.write(), mine);
+  if (mark::isWhole(mine)) storeMark(cell.read(), 0);
+  cell.recordWrite(mine, window.isShared);
 }
 
 // Atomics count as readers, so that the plain write before them is still there for the next to check.
-bool Accessor::atomicWord(const Window& window, Cell cell, Mark mine) {
-  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  const bool wasDefined = window.isShared ? isDefined<true>(written) : isDefined<false>(written);
-  if (relationTo(window, written) != kOrdered) check(window, cell, written, mine);
+int Accessor::atomicWord(const Window& window, Cell cell, Mark mine) {
+  const int found = checkWriters(window, cell, mine);
   if (mine & mark::kWrites) {
     checkReaders(window, cell, mine);
-    if (!wasDefined) storeMark(cell.write(), mine & ~mark::kBytes);
+    if (found & kSomeUnwritten) cell.recordWrite(mine, window.isShared);
   }
-  const Relation relation = relationTo(window, first);
-  if (relation >= kSameOperation && ((first | mine) & mark::kWrites) && (first & mark::kAtomic)) {
-    const Mark asPlain = first & ~mark::kAtomic;
-    if ((isBlockWide(first) || isBlockWide(mine)) && conflicts(asPlain, mine)) {
-      reportRace("race", first, mine, *window.region, firstByteOfBoth(window, cell, first, mine));
-    }
-  }
-  if (window.isShared) {
-    addReader<true>(cell, first, relation, mine);
-  } else if (relation != kOrdered || (mine & mark::kWrites) || !(first & mark::kWrites)) {
-    addReader<false>(cell, first, relation, mine);  // A poll must not hide the atomic write that it saw.
-  }
-  return wasDefined;
+  const Mark first = loadMark(cell.read());
+  checkAmongAtomics(window, cell, first, mine);
+  if (first & mark::kReaderFlags) checkAmongAtomics(window, cell, loadMark(cell.secondRead()), mine);
+  // A poll must not hide the atomic write that it saw.
+  const bool wouldHide = !(mine & mark::kWrites) && (first & mark::kWrites) && relationTo(window, first) == kOrdered;
+  if (window.isShared || !wouldHide) recordReader(window, cell, mine);
+  return found;
+}
+
+void Accessor::checkAmongAtomics(const Window& window, Cell cell, Mark earlier, Mark mine) {
+  if (!(earlier & mark::kAtomic) || !((earlier | mine) & mark::kWrites)) return;
+  const bool isNarrow = (siteFlagsOf(earlier) | siteFlagsOf(mine)) & abi::kBlockWide;
+  const bool isData =
+      (siteFlagsOf(earlier) & siteFlagsOf(mine) & abi::kVolatileData) && ((earlier ^ mine) & mark::kWrites);
+  if (!isNarrow && !isData) return;
+  const Relation relation = relationTo(window, earlier);
+  const bool isApart = isNarrow ? relation >= kSameOperation : relation == kSameBlock || relation == kSameOperation;
+  if (isApart && conflicts(earlier & ~mark::kAtomic, mine))
+    reportRace("race", earlier, mine, *window.region, firstByteOfBoth(window, cell, earlier, mine));
 }
 
 Accessor::Relation Accessor::relationTo(const Window& window, Mark earlier) {
@@ -203,7 +231,7 @@ Accessor::Relation Accessor::relationToOperation(const Operation* other) {
 
 void Accessor::checkReaders(const Window& window, Cell cell, Mark mine) {
   const Mark first = loadMark(cell.read());
-  const Mark second = first & mark::kHasSecond ? loadMark(cell.secondRead()) : 0;
+  const Mark second = first & mark::kReaderFlags ? loadMark(cell.secondRead()) : 0;
   for (const Mark reader : {first, second}) {
     if (!((reader | mine) & mark::kWrites) || (reader & mine & mark::kAtomic)) continue;
     if (relationTo(window, reader) != kOrdered) check(window, cell, reader & ~mark::kRedundant, mine);
@@ -221,7 +249,6 @@ bool Accessor::isRedundant(const Window& window, Cell cell, Mark written, Mark m
     usleep(1000);
   }
   reportRace("sameValue", written, mine, *window.region, firstByteOfBoth(window, cell, written, mine));
-  storeMark(cell.write(), mine | mark::kRedundant);
   return true;
 }
 
@@ -248,7 +275,7 @@ void Accessor::check(const Window& window, Cell cell, Mark earlier, Mark mine) {
 bool Accessor::signalsHost(Mark earlier, Mark mine) {
   const auto isFlag = [](Mark mark) {
     const bool isValueCommand = operationOf(mark).kind == Operation::Kind::kWriteValue;
-    return isValueCommand || (siteNumbered(mark::siteOf(mark)).flags & abi::kSystemWide) != 0;
+    return isValueCommand || (siteFlagsOf(mark) & abi::kSystemWide) != 0;
   };
   Operation& other = operationOf(earlier);
   if (!(other.runsOnHost() && isFlag(mine)) && !(operation_->runsOnHost() && isFlag(earlier))) return false;

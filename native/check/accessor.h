@@ -1,7 +1,7 @@
 // Checks the accesses of one operation, on one thread, against shadow memory, and records them there.
 //
-// A word keeps its last plain write and up to two later reads or atomics, from different threads.
-// That is enough: a write races with one of two threads at least, since it can follow only its own.
+// A byte keeps its last plain write, and a word up to two later reads or atomics, from different
+// threads. That is enough: a write races with one of two threads at least, since it can follow only its own.
 #pragma once
 #include <array>
 
@@ -52,6 +52,9 @@ struct Moments {
   Period own;         // Some ticks of its operation.
 };
 
+// How many of the bytes that an access touches have been written. The values combine by `|`.
+enum Written { kSomeWritten = 1, kSomeUnwritten = 2 };
+
 enum class Use { kRead, kWrite, kAtomic };
 
 class Accessor {
@@ -67,10 +70,10 @@ class Accessor {
   // Finds what lies at the address, and reports an access that is wrong in itself.
   Window open(const void* key, Mark tag, uintptr_t address, uint64_t bytes);
 
-  // These take a window that has a region. A read gives false if none of the bytes has been written.
-  bool read(const Window& window, uintptr_t address, uint64_t bytes);
+  // These take a window that has a region. A read gives what it found `Written`.
+  int read(const Window& window, uintptr_t address, uint64_t bytes);
   void write(const Window& window, uintptr_t address, uint64_t bytes, const Stored* stored = nullptr);
-  bool atomic(const Window& window, uintptr_t address, uint64_t bytes);
+  int atomic(const Window& window, uintptr_t address, uint64_t bytes);
 
   // The common case of those, within one word. If there is more to it, it does nothing and gives false.
   template <bool kShared, Use kUse>
@@ -86,9 +89,10 @@ class Accessor {
     Cell cell = window.cellAt(address);
     for (const Mark* end = cell.at + window.wordBytes / kWordBytes; cell.at != end; cell.at++) {
       const Mark first = loadMark(cell.read());
-      if ((first & (mark::kSecondIsFar | mark::kWrites)) != mark::kSecondIsFar) return false;
+      if ((first & (mark::kWidelyRead | mark::kWrites)) != mark::kWidelyRead) return false;
       if (kShared ? first < moments_.lastBarrier : !moments_.own.holds(first)) return false;
-      if (!kShared && !window.pastWrites.holds(loadMark(cell.write()))) return false;
+      const Mark written = loadMark(cell.write());
+      if (!kShared && !(window.pastWrites.holds(written) && mark::isWhole(written))) return false;
     }
     return true;
   }
@@ -130,9 +134,12 @@ class Accessor {
   template <bool kShared>
   void addReader(Cell cell, Mark first, Relation relation, Mark mine);
 
-  bool readWord(const Window& window, Cell cell, Mark mine);
+  int readWord(const Window& window, Cell cell, Mark mine);
   void writeWord(const Window& window, Cell cell, Mark mine, const Stored* stored);
-  bool atomicWord(const Window& window, Cell cell, Mark mine);
+  int atomicWord(const Window& window, Cell cell, Mark mine);
+  int checkWriters(const Window& window, Cell cell, Mark mine);
+  void recordReader(const Window& window, Cell cell, Mark mine);
+  void checkAmongAtomics(const Window& window, Cell cell, Mark earlier, Mark mine);
   void checkReaders(const Window& window, Cell cell, Mark mine);
   bool isRedundant(const Window& window, Cell cell, Mark written, Mark mine, const Stored& stored);
   bool conflicts(Mark earlier, Mark mine);
@@ -177,15 +184,16 @@ template <bool kShared>
   return kShared ? written >= moments_.blockStart : written != 0 && !(written & mark::kUndefined);
 }
 
-// Of many readers, keeps two that are as far apart as can be. After that, the word is only read.
+// Of one operation's many readers, keeps two that are as far apart as can be. After that, the word is only read.
 template <bool kShared>
 [[gnu::always_inline]] inline void Accessor::addReader(Cell cell, Mark first, Relation relation, Mark mine) {
   if (relation == kOrdered) {
-    // An old second reader is behind a barrier too if it is in shared memory, and else may be any operation's.
-    const bool isRecent = first >= moments_.lastBarrier;
-    return storeMark(cell.read(), mine | (first & (isRecent ? mark::kReaderFlags : kShared ? 0 : mark::kHasSecond)));
+    // A barrier orders the second reader too if it is of this block, and an earlier operation has no other.
+    const Mark keptIfOld = !kShared && moments_.block.holds(first) ? mark::kHasSecond : 0;
+    const bool isOld = first < moments_.lastBarrier;
+    return storeMark(cell.read(), mine | (first & (isOld ? keptIfOld : mark::kReaderFlags)));
   }
-  if (relation != kOtherOperation && (first & mark::kSecondIsFar)) return;
+  if (first & mark::kSecondIsFar) return;
   storeMark(cell.secondRead(), mine);
   const bool isFar = relation >= (kShared ? kSameBlock : kSameOperation);
   storeMark(cell.read(), first | mark::kHasSecond | (isFar ? mark::kSecondIsFar : 0));
@@ -193,9 +201,13 @@ template <bool kShared>
 
 template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::tryToRead(const Window& window, Cell cell, Mark mine) {
-  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if (knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
-  if ((first & mark::kWrites) && !(kShared && first < moments_.lastBarrier)) return false;
+  const auto [written, bytes] = cell.pieceAt(mine);
+  const Mark first = loadMark(cell.read());
+  if ((mine & mark::kBytes & ~bytes) || knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered)
+    return false;
+  if (kShared ? (first & mark::kWrites) && first >= moments_.lastBarrier
+              : (first & mark::kWrites) || mark::hasForeignSecond(first))
+    return false;
   if (!isDefined<kShared>(written) && window.mayBeUndefined) return false;
   const Relation relation = knownRelation<kShared>(first, mine, window.pastReads);
   if (relation == kOtherOperation) return false;
@@ -205,29 +217,32 @@ template <bool kShared>
 
 template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::tryToWrite(const Window& window, Cell cell, Mark mine) {
-  const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if ((written & mine & mark::kBytes) && knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
+  const auto [written, bytes] = cell.pieceAt(mine);
+  const Mark first = loadMark(cell.read()), touched = mine & mark::kBytes;
+  if ((touched & ~bytes) || knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
   if (first != 0) {
-    if (knownRelation<kShared>(first, mine, window.pastReads) != kOrdered) return false;
-    if ((first & mark::kHasSecond) && knownRelation<kShared>(loadMark(cell.secondRead()), mine, window.pastReads) != kOrdered)
-      return false;
-    if ((mine & mark::kBytes) == mark::kBytes) storeMark(cell.read(), 0);
+    const auto isHarmless = [&](Mark reader) {
+      return !(reader & touched) || knownRelation<kShared>(reader, mine, window.pastReads) == kOrdered;
+    };
+    if (!isHarmless(first) || ((first & mark::kReaderFlags) && !isHarmless(loadMark(cell.secondRead())))) return false;
+    if (mark::isWhole(mine)) storeMark(cell.read(), 0);
   }
-  storeMark(cell.write(), mine);
+  bytes == touched ? storeMark(cell.write(std::countr_zero(bytes)), mine) : cell.recordWrite(mine, kShared);
   return true;
 }
 
-// For an update whose scope is the device, or whose memory is the block's.
+// For an update that is not volatile, and whose scope is the device or whose memory is the block's.
 template <bool kShared>
 [[gnu::always_inline]] inline bool Accessor::tryAtomic(const Window& window, Cell cell, Mark mine) {
   const Mark written = loadMark(cell.write()), first = loadMark(cell.read());
-  if (!isDefined<kShared>(written) || knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
+  if (!mark::isWhole(written) || !isDefined<kShared>(written)) return false;
+  if (knownRelation<kShared>(written, mine, window.pastWrites) != kOrdered) return false;
   const Relation relation = knownRelation<kShared>(first, mine, window.pastReads);
   const auto isHarmless = [&](Mark reader) {
     if (!(reader & mark::kAtomic)) return knownRelation<kShared>(reader, mine, window.pastReads) == kOrdered;
-    return kShared || !isBlockWide(reader);
+    return kShared || !(siteFlagsOf(reader) & abi::kBlockWide);
   };
-  if (relation == kOtherOperation || !isHarmless(first)) return false;
+  if (relation == kOtherOperation || mark::hasForeignSecond(first) || !isHarmless(first)) return false;
   if ((first & mark::kHasSecond) && !isHarmless(loadMark(cell.secondRead()))) return false;
   addReader<kShared>(cell, first, relation, mine);
   return true;

@@ -3,6 +3,7 @@
 #include "findings.h"
 #include "host/bindings.h"
 #include "host/channel.h"
+#include "transfers.h"
 
 namespace rosehip::check {
 namespace {
@@ -17,12 +18,20 @@ void changesLifetime(host::SharedFence* fence, uint64_t address) {
   state.lifetimeAddress = address;
 }
 
+template <Operation::Kind kKind, bool kWrites>
+void strays(uint64_t address, uint64_t bytes) {
+  checkStrayRange(kKind, address, bytes, kWrites);
+}
+
 const host::Bindings kCheck{
     "engine.check",
     {
         host::quick<&isOn>("isOn"),
         host::quick<&changesLifetime<Operation::Kind::kAllocation>>("allocatesAt"),
         host::quick<&changesLifetime<Operation::Kind::kFree>>("freesAt"),
+        host::quick<&strays<Operation::Kind::kCopy, false>>("strayRead"),
+        host::quick<&strays<Operation::Kind::kCopy, true>>("strayWrite"),
+        host::quick<&strays<Operation::Kind::kFree, true>>("strayFree"),
     },
 };
 

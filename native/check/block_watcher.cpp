@@ -67,10 +67,12 @@ Tick BlockWatcher::nextTick() {
 
 void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t variable, uintptr_t address, uint64_t bytes) {
   const auto& launch = *(reinterpret_cast<const Launch*>(arguments_) - 1);
-  const auto isNearShared = [&](uintptr_t at) { return at - shared_->begin + kSharedMargin < cpu::abi::kSharedAreaBytes; };
+  const auto isNearShared = [&](uintptr_t at) {
+    return at - shared_->begin + kSharedMargin < cpu::abi::kSharedAreaBytes;
+  };
   window = {};
   if (variable && (bytes > site.variableBytes || address - variable > site.variableBytes - bytes)) {
-    return reportOutside(site, address - variable, bytes,
+    return reportOutside(site, address - variable, bytes, site.variableBytes,
                          isNearShared(variable) ? abi::Space::kShared : abi::Space::kGlobal);
   }
   const bool isArgument = address - uintptr_t(arguments_) < launch.argumentBytes;
@@ -92,11 +94,12 @@ void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t variable, u
   window.misaligned = std::max<uint32_t>(site.alignment, kWordBytes) - 1;
 }
 
-void BlockWatcher::reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, abi::Space space) const {
+void BlockWatcher::reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, uint64_t variableBytes,
+                                 abi::Space space) const {
   static constexpr const char* kKinds[] = {"variable", "shared", "private"};
   const Mark access = stamp_ | tagOf(site);
   report({"outOfBounds", placeOf(access)}, [&] {
-    const Json region = Json::object().set("kind", kKinds[int(space)]).set("bytes", site.variableBytes);
+    const Json region = Json::object().set("kind", kKinds[int(space)]).set("bytes", variableBytes);
     Json json = Json::object().set("access", describeAccess(access)).set("bytes", bytes);
     return json.set("region", region).set("offset", offset);
   });
@@ -132,7 +135,8 @@ void BlockWatcher::meet(uint64_t lanes, uint32_t firstThread) {
   moments_.latestMeeting = now_;
   lastToMeet_ = firstThread;
   lanesMet_ = lanes;
-  if ((lanes & (lanes + 1)) == 0 && !hasOrders_) return void(std::fill_n(&meetings_[firstThread], std::bit_width(lanes), tick));
+  if ((lanes & (lanes + 1)) == 0 && !hasOrders_)
+    return void(std::fill_n(&meetings_[firstThread], std::bit_width(lanes), tick));
   uint64_t acquired = 0;
   for (uint64_t left = lanes; left != 0; left &= left - 1) {
     meetings_[firstThread + std::countr_zero(left)] = tick;

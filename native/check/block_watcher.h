@@ -41,7 +41,7 @@ class BlockWatcher final : public cpu::abi::Services, public Accessor {
       reopen(window, site, uintptr_t(variable), address, bytes);
     return window.region ? &window : nullptr;
   }
-  void reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, abi::Space space) const;
+  void reportOutside(abi::Site& site, int64_t offset, uint64_t bytes, uint64_t variableBytes, abi::Space space) const;
 
   void leaveBarrier(abi::Site& site, uint64_t lanes, uint32_t firstThread) {
     if (barriers_.isNext(firstThread)) beginPhase(site, lanes, firstThread);

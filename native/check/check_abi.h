@@ -8,12 +8,15 @@ namespace rosehip::check::abi {
 enum SiteFlags : uint32_t {
   kReads = 1,
   kWrites = 2,
-  kAtomic = 4,         // Or volatile. Two such accesses do not race.
-  kSystemWide = 8,     // It is meant to meet the host: volatile, or atomic at system scope.
-  kMayBePadding = 16,  // It only moves bytes of a struct, which need not all have been written.
-  kBlockWide = 32,     // It is atomic only among the threads of a block.
-  kHasValue = 64,      // A write's hook is told the first 8 bytes that it stores.
-  kCannotRace = 128,   // A read of shared memory that no write can come between the same barriers as.
+  kAtomic = 4,           // Or volatile. Two such accesses do not race.
+  kSystemWide = 8,       // It is meant to meet the host: volatile, or atomic at system scope.
+  kMayBePadding = 16,    // It only moves bytes of a struct, which need not all have been written.
+  kBlockWide = 32,       // It is atomic only among the threads of a block.
+  kHasValue = 64,        // A write's hook is told the first 8 bytes that it stores.
+  kCannotRace = 128,     // A read of shared memory that no write can come between the same barriers as.
+  kNeedsAllBytes = 256,  // A read whose result means nothing unless each of its bytes has been written.
+  // A volatile store, or a volatile load that plainly takes data and not a signal. The two race across warps.
+  kVolatileData = 512,
 };
 
 // One access, barrier or warp operation in the source.
@@ -46,8 +49,8 @@ struct Hooks {
   void (*fence)(uint32_t isDeviceWide);
   void (*barrier)(Site* site);
   void (*mask)(Site* site, uint64_t named);  // At a warp operation.
-  // The access lies outside a variable that cannot race. It is then made at the variable's start instead.
-  void (*outside)(Site* site, int64_t offset, Space space);
+  // The access lies outside its variable, and no other hook can tell.
+  void (*outside)(Site* site, int64_t offset, uint64_t variableBytes, Space space);
 
   // Vector mode only. Its warps are always real ones, so a lane's thread is `firstThread` plus its number.
   void (*thread)(uint32_t thread);  // Before it calls one of the above, or any function, for one lane.

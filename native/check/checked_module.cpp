@@ -48,7 +48,7 @@ BlockWatcher& watch(cpu::abi::Context& context) {
 }
 
 void watchThread(cpu::abi::Context* context) {
-  const auto linear = [](const uint32_t (&id)[3], const uint32_t (&shape)[3]) {
+  const auto linear = [](const uint32_t(&id)[3], const uint32_t(&shape)[3]) {
     return (uint64_t{id[2]} * shape[1] + id[1]) * shape[0] + id[0];
   };
   BlockWatcher& watcher = watch(*context);

@@ -81,7 +81,7 @@ using rosehip::check::onAccess;
 #pragma GCC visibility push(default)
 extern "C" {
 
-#define ROSEHIP_HOOKS_FOR(bytes)                                                                     \
+#define ROSEHIP_HOOKS_FOR(bytes)                                                                      \
   void __rosehip_host_load##bytes##_noabort(const void* pointer) { onAccess(pointer, bytes, false); } \
   void __rosehip_host_store##bytes##_noabort(const void* pointer) { onAccess(pointer, bytes, true); }
 

@@ -13,8 +13,10 @@ using cpu::kServices;
 
 std::atomic<bool> areAllWritesSeen{true};
 
-[[gnu::noinline]] void reportUndefined(const Window& window, const abi::Site& site, uintptr_t address, uint64_t bytes) {
+[[gnu::noinline]] void reportUndefined(const Window& window, const abi::Site& site, uintptr_t address, uint64_t bytes,
+                                       int found) {
   if (!window.mayBeUndefined || (site.flags & abi::kMayBePadding)) return;
+  if ((found & kSomeWritten) && (!(site.flags & abi::kNeedsAllBytes) || window.region->isPoisoned)) return;
   const auto* word = reinterpret_cast<const uint32_t*>(address - address % kWordBytes);
   if (window.region->isPoisoned && *word != kPoison) return;
   if (!window.isShared && !areAllWritesSeen) return;
@@ -66,8 +68,8 @@ void range(const void* pointer, abi::Site* site, const void* variable, uint64_t 
                             : checkRead(pointer, *site, variable, bytes);
 }
 
-void outside(abi::Site* site, int64_t offset, abi::Space space) {
-  BlockWatcher::running().reportOutside(*site, offset, site->bytes, space);
+void outside(abi::Site* site, int64_t offset, uint64_t variableBytes, abi::Space space) {
+  BlockWatcher::running().reportOutside(*site, offset, site->bytes, variableBytes, space);
 }
 
 void leaveBarrier(abi::Site* site) {
@@ -109,7 +111,8 @@ void yield() {
 
 void checkRead(const void* pointer, abi::Site& site, const void* variable, uint64_t bytes) {
   onAccess(pointer, site, variable, bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    if (!watcher.read(window, address, bytes)) reportUndefined(window, site, address, bytes);
+    const int found = watcher.read(window, address, bytes);
+    if (found & kSomeUnwritten) reportUndefined(window, site, address, bytes, found);
   });
 }
 
@@ -123,8 +126,9 @@ void checkWrite(const void* pointer, abi::Site& site, const void* variable, uint
 
 void checkAtomic(const void* pointer, abi::Site* site, const void* variable) {
   onAccess(pointer, *site, variable, site->bytes, [&](BlockWatcher& watcher, const Window& window, uintptr_t address) {
-    const bool isDefined = watcher.atomic(window, address, site->bytes);
-    if (!isDefined && (site->flags & abi::kReads)) reportUndefined(window, *site, address, site->bytes);
+    const int found = watcher.atomic(window, address, site->bytes);
+    if ((found & kSomeUnwritten) && (site->flags & abi::kReads))
+      reportUndefined(window, *site, address, site->bytes, found);
     if (site->flags & abi::kWrites) watcher.releaseTo(pointer);
   });
 }

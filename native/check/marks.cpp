@@ -33,7 +33,7 @@ uint32_t enter(Site site) {
   const auto [entry, isNew] = numbers.try_emplace({site.file, site.line, site.column, site.flags, site.returnAddress});
   if (isNew && numbers.size() < mark::kSiteLimit) {
     entry->second = numbers.size();
-    isSiteBlockWide[entry->second] = site.flags & abi::kBlockWide;
+    flagsOfSites[entry->second] = site.flags;
     sites().numbered[entry->second] = std::move(site);
   }
   return entry->second;
@@ -46,7 +46,7 @@ Json coordinates(uint64_t index, const uint32_t (&shape)[3]) {
 }  // namespace
 
 TickChunk* tickChunks = nullptr;
-bool isSiteBlockWide[mark::kSiteLimit];
+uint16_t flagsOfSites[mark::kSiteLimit];
 
 void reserveTicks() {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -91,6 +91,7 @@ Json describeAccess(Mark mark) {
   const Site& site = siteNumbered(mark::siteOf(mark));
   Json json = Json::object().set("operation", describeOperation(operation));
   json.set("writes", (mark & mark::kWrites) != 0).set("isAtomic", (mark & mark::kAtomic) != 0);
+  if (site.flags & abi::kVolatileData) json.set("isVolatile", true);
   if (site.returnAddress) json.set("code", describeReturnAddress(site.returnAddress));
   if (site.line != 0) {
     json.set("source", Json::object().set("file", site.file.c_str()).set("line", site.line).set("column", site.column));

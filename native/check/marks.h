@@ -19,8 +19,9 @@ constexpr Mark kBytes = 0xf;
 constexpr Mark kUndefined = 1 << 4;  // It copied bytes that were never written.
 constexpr Mark kRedundant = 1 << 5;  // It stored what a racing write had stored already.
 // In the mark of a read.
-constexpr Mark kHasSecond = 1 << 4;    // The word has a second reader,
-constexpr Mark kSecondIsFar = 1 << 5;  // from another block or, in shared memory, another warp.
+constexpr Mark kHasSecond = 1 << 4;              // The word has a second reader,
+constexpr Mark kSecondIsFar = 1 << 5;            // from another block or, in shared memory, another warp.
+constexpr Mark kSecondIsForeign = kSecondIsFar;  // On its own: from an operation that may run at the same time.
 
 constexpr Mark kWrites = 1 << 6, kAtomic = 1 << 7;
 constexpr int kSiteShift = 8, kThreadShift = 21, kTickShift = 31;
@@ -30,8 +31,10 @@ constexpr Mark at(Tick tick) { return tick << kTickShift; }
 constexpr Mark by(uint32_t thread) { return Mark{thread} << kThreadShift; }
 // For an access that lies within one word.
 constexpr Mark bytesAt(uintptr_t address, uint32_t count) { return ((Mark{1} << count) - 1) << address % 4; }
-constexpr Mark kThread = by(1023), kReaderFlags = kHasSecond | kSecondIsFar;
+constexpr Mark kThread = by(1023), kReaderFlags = kHasSecond | kSecondIsFar, kWidelyRead = kReaderFlags | kBytes;
 
+constexpr bool isWhole(Mark mark) { return (mark & kBytes) == kBytes; }
+constexpr bool hasForeignSecond(Mark read) { return (read & kReaderFlags) == kSecondIsForeign; }
 constexpr Tick tickOf(Mark mark) { return mark >> kTickShift; }
 constexpr uint32_t threadOf(Mark mark) { return mark >> kThreadShift & 1023; }
 constexpr uint32_t siteOf(Mark mark) { return mark >> kSiteShift & (kSiteLimit - 1); }
@@ -84,9 +87,9 @@ Mark tagOf(abi::Site& site);
 uint32_t numberOfHostSite(const void* returnAddress);
 const Site& siteNumbered(uint32_t number);
 
-// By the site's number. It stands apart since every atomic asks.
-extern bool isSiteBlockWide[mark::kSiteLimit];
-inline bool isBlockWide(Mark atomic) { return isSiteBlockWide[mark::siteOf(atomic)]; }
+// By the site's number. They stand apart since every atomic asks.
+extern uint16_t flagsOfSites[mark::kSiteLimit];
+inline uint32_t siteFlagsOf(Mark mark) { return flagsOfSites[mark::siteOf(mark)]; }
 
 // Tells the same place in a report apart from others.
 const void* placeOf(Mark mark);

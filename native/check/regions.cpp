@@ -29,7 +29,9 @@ Shadow::Shadow(uintptr_t begin, uint64_t bytes)
                             : aligned_alloc(kLineBytes, this->bytes());
   if (!memory || memory == MAP_FAILED) throw std::bad_alloc();
   marks_ = static_cast<Mark*>(memory);
-  isMapped() ? void(madvise(memory, this->bytes(), MADV_HUGEPAGE)) : void(memset(memory, 0, this->bytes()));
+  if (!isMapped()) memset(memory, 0, this->bytes());
+  // A huge page would take memory for much of a small plane that is not in use.
+  if (plane_ * sizeof(Mark) >= 4 << 20) madvise(memory, this->bytes(), MADV_HUGEPAGE);
 }
 
 Shadow::~Shadow() { isMapped() ? void(munmap(marks_, bytes())) : free(marks_); }

@@ -3,29 +3,12 @@
 #include <functional>
 #include <map>
 
-#include "marks.h"
+#include "cell.h"
 
 namespace rosehip::check {
 
-constexpr uint64_t kWordBytes = 4;
 // The host may write managed memory from code that is not checked. A word that still holds this, it has not.
 constexpr uint32_t kPoison = 0xfb5ad1c7;
-
-// The shadow of a word: its last plain write, and up to two reads or atomics since then. Each kind
-// of mark has a plane of its own, so that a run of words is a run of marks, and a plane that is
-// never written takes no memory.
-struct Cell {
-  Mark* at;
-  uint64_t plane;
-
-  Mark& write() const { return at[0]; }
-  Mark& read() const { return at[plane]; }
-  Mark& secondRead() const { return at[2 * plane]; }
-};
-
-// Threads update shadow memory without a lock. A lost update can hide a race, but never invent one.
-inline Mark loadMark(const Mark& slot) { return __atomic_load_n(&slot, __ATOMIC_RELAXED); }
-inline void storeMark(Mark& slot, Mark mark) { __atomic_store_n(&slot, mark, __ATOMIC_RELAXED); }
 
 class Shadow {
  public:
@@ -37,8 +20,8 @@ class Shadow {
   void discard();
 
  private:
-  uint64_t bytes() const { return 3 * plane_ * sizeof(Mark); }
-  bool isMapped() const { return bytes() >= 256 << 10; }
+  uint64_t bytes() const { return Cell::kPlanes * plane_ * sizeof(Mark); }
+  bool isMapped() const { return bytes() >= 64 << 10; }
 
   uint64_t firstWord_, plane_;
   Mark* marks_;

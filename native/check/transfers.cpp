@@ -61,6 +61,19 @@ void checkCopy(Operation& operation, const Copy& copy) {
   }
 }
 
+void checkStrayRange(Operation::Kind kind, uintptr_t address, uint64_t bytes, bool writes) {
+  const RegionTable::Found found = regionTable ? regions().find(address) : RegionTable::Found{};
+  const bool frees = kind == Operation::Kind::kFree;
+  if (!found.region || (!frees && !found.isFreed && found.region->holds(address, bytes))) return;
+  Accessor accessor;
+  accessor.beginSerial(*new Operation{.kind = kind, .stream = UINT32_MAX, .call = currentCall()});
+  const Region& region = *found.region;
+  if (frees || found.isFreed)
+    return accessor.reportAccess(frees ? "badFree" : "afterFree", writes ? mark::kWrites : 0, &region, address, bytes);
+  const uintptr_t firstOutside = region.holds(address, 0) ? region.begin + region.bytes : address;
+  accessor.reportAccess("outOfBounds", writes ? mark::kWrites : 0, &region, firstOutside, bytes);
+}
+
 void checkFill(Operation& operation, const Fill& fill) {
   Accessor accessor;
   accessor.beginSerial(operation);

@@ -6,6 +6,8 @@
 namespace rosehip::check {
 
 void checkCopy(Operation& operation, const Copy& copy);
+// The current call was given a range that is not all in a live allocation. Reports it if it was meant to be.
+void checkStrayRange(Operation::Kind kind, uintptr_t address, uint64_t bytes, bool writes);
 void checkFill(Operation& operation, const Fill& fill);
 void noteValueWrite(Operation& operation, const ValueCommand& write);
 // Whoever last wrote the value that a wait has seen.

@@ -70,7 +70,8 @@ const void* replacedAt(uintptr_t address, abi::Site& site, Addresses addresses, 
   BlockWatcher& watcher = BlockWatcher::running();
   const Window& window = watcher.lastWindowOf(site);
   if (window.admits(&site, address, site.bytes) && window.region) {
-    const Mark written = loadMark(window.cellAt(address).write()) & ~(mark::kBytes | mark::kRedundant);
+    const Mark written =
+        window.cellAt(address).pieceAt(mark::bytesAt(address, 1)).written & ~(mark::kBytes | mark::kRedundant);
     const uint32_t lane = mark::threadOf(written) - firstThread;
     const bool isStoring = lane < 64 && (watcher.storingLanes >> lane & 1) && addresses.of(lane) == address;
     if (isStoring && written == markOf(watcher, window, firstThread + lane)) return &firstBytes[lane];
@@ -135,7 +136,8 @@ template <bool kShared, Use kUse>
     lanes = refusedBy(tryLane, {starts, stride, columns}, lanes);
   } else if (window.wordBytes != 0) {
     const auto tryLane = [&](uintptr_t address, Mark lane) {
-      return holdsWords(window, address, bytes) && tryWords<kShared, kUse>(watcher, window, address, first + lane + mark::kBytes);
+      return holdsWords(window, address, bytes) &&
+             tryWords<kShared, kUse>(watcher, window, address, first + lane + mark::kBytes);
     };
     lanes = refusedBy(tryLane, {starts, stride, columns}, lanes);
   }
@@ -162,7 +164,8 @@ template <bool kShared, Use kUse, uint32_t kWords>
       done = runs.tryGroups<kShared, kUse>(address, count / kGroupLanes, mine, mark::by(kGroupLanes)) * kGroupLanes;
       // The last lanes make a group with some that are done.
       const uint32_t last = count - kGroupLanes;
-      if (done != count && done > last && runs.tryGroups<kShared, kUse>(address + last * kBytes, 1, mine + mark::by(last), 0))
+      if (done != count && done > last &&
+          runs.tryGroups<kShared, kUse>(address + last * kBytes, 1, mine + mark::by(last), 0))
         done = count;
     }
     const uint64_t passed = firstOf(left, first + std::min(count, done + kGroupLanes));
@@ -230,7 +233,8 @@ template <bool kShared, Use kUse>
   const uint32_t bytes = watcher.lastWindowOf(*site).wordBytes;
   if (kShared && kUse == Use::kRead && (site->flags & abi::kCannotRace) && bytes != 0) ROSEHIP_HAND_ON(onUnracedReads);
   if constexpr (kUse == Use::kAtomic) {
-    const bool isPlainUpdate = (site->flags & abi::kWrites) && (kShared || !(site->flags & abi::kBlockWide));
+    const bool isPlainUpdate =
+        (site->flags & (abi::kWrites | abi::kVolatileData | (kShared ? 0u : abi::kBlockWide))) == abi::kWrites;
     if (watcher.hasOrders() || !isPlainUpdate) ROSEHIP_HAND_ON(onEachThread<kUse>);
   } else if (stride == bytes) {
     if (bytes == 4) ROSEHIP_HAND_ON(onRuns<kShared, kUse, 1>);
@@ -276,7 +280,9 @@ void setWarpHooks(abi::Hooks& hooks) {
     BlockWatcher::running().switchTo(thread);
     BlockWatcher::running().noteAccess();
   };
-  hooks.warpMeeting = [](uint64_t lanes, uint32_t firstThread) { BlockWatcher::running().meetAgain(lanes, firstThread); };
+  hooks.warpMeeting = [](uint64_t lanes, uint32_t firstThread) {
+    BlockWatcher::running().meetAgain(lanes, firstThread);
+  };
   hooks.suspectMask = [](abi::Site* site, uint64_t named, uint64_t present) {
     BlockWatcher::running().checkMask({site, named}, present);
   };

@@ -38,21 +38,28 @@ class WordRuns {
   // For whole words of shared memory.
   [[gnu::always_inline]] bool areDefinedInBlock(uintptr_t address, uint64_t bytes) const {
     const Mark *first = &window_.cellAt(address).write(), *last = first + bytes / kWordBytes - 1;
-    if (bytes < kGroupBytes) return std::min({*first, first[bytes / kWordBytes / 2], *last}) >= moments_.blockStart;
+    if (bytes < kGroupBytes) {
+      const Mark middle = first[bytes / kWordBytes / 2];
+      return std::min({*first, middle, *last}) >= moments_.blockStart && mark::isWhole(*first & middle & *last);
+    }
     last -= kGroupWords - 1;
-    Flags isStale = load(*last) < moments_.blockStart;
-    for (; first < last; first += kGroupWords) isStale |= load(*first) < moments_.blockStart;
-    return !any(isStale);
+    Flags isDefined = isWholeInBlock(load(*last));
+    for (; first < last; first += kGroupWords) isDefined &= isWholeInBlock(load(*first));
+    return all(isDefined);
   }
 
  private:
   static Marks load(const Mark& first) { return Marks(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(&first))); }
-  static void store(Mark& first, Marks marks) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(&first), __m256i(marks)); }
+  static void store(Mark& first, Marks marks) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(&first), __m256i(marks));
+  }
   static bool all(Flags flags) { return _mm256_movemask_pd(__m256d(flags)) == 15; }
   static bool any(Flags flags) { return _mm256_movemask_pd(__m256d(flags)) != 0; }
   static Flags has(Marks marks, Mark flag) { return (marks & flag) == flag; }
   static Flags isIn(Marks marks, Period period) { return marks - period.begin < period.size; }
   static Flags isSameThread(Marks marks, Marks mine) { return ((marks ^ mine) & mark::kThread) == 0; }
+  static Flags isUnsplit(Marks written) { return has(written, mark::kBytes) | (written == 0); }
+  Flags isWholeInBlock(Marks written) const { return (written >= moments_.blockStart) & has(written, mark::kBytes); }
   Flags isOtherWarp(Marks marks, Marks mine) const { return ((marks ^ mine) & moments_.warpBits) != 0; }
 
   template <bool kShared>
@@ -76,12 +83,12 @@ class WordRuns {
   template <bool kShared>
   [[gnu::always_inline]] bool tryToWrite(Cell cell, Marks mine) const {
     const Marks written = load(cell.write()), first = load(cell.read());
-    if (kShared || !all(isIn(written, window_.pastWrites))) {
-      if (!all(isOrdered<kShared>(written, mine, window_.pastWrites))) return false;
+    if (kShared || !all(isIn(written, window_.pastWrites) & has(written, mark::kBytes))) {
+      if (!all(isOrdered<kShared>(written, mine, window_.pastWrites) & isUnsplit(written))) return false;
     }
     if (!_mm256_testz_si256(__m256i(first), __m256i(first))) {
       if (!all(isOrdered<kShared>(first, mine, window_.pastReads))) return false;
-      const Flags hasSecond = has(first, mark::kHasSecond);
+      const Flags hasSecond = (first & mark::kReaderFlags) != 0;
       if (any(hasSecond)) {
         window_.hasSeconds = true;
         if (any(hasSecond & ~isOrdered<kShared>(load(cell.secondRead()), mine, window_.pastReads))) return false;
@@ -96,13 +103,14 @@ class WordRuns {
     const Marks first = load(cell.read());
     const Flags isOld = first < moments_.lastBarrier;
     // Two warps have read it since the barrier, and one of them would have raced with any write.
-    if (all(~isOld & ((first & (mark::kSecondIsFar | mark::kWrites)) == mark::kSecondIsFar))) return true;
+    if (all(~isOld & ((first & (mark::kWidelyRead | mark::kWrites)) == mark::kWidelyRead))) return true;
     const Marks written = load(cell.write());
-    if (!all((written >= moments_.blockStart) & isOrderedInBlock<true>(written, mine))) return false;
+    if (!all(isWholeInBlock(written) & isOrderedInBlock<true>(written, mine))) return false;
     if (all(isOld)) return store(cell.read(), mine), true;
 
     const Flags isOrdered = isOld | isSameThread(first, mine), isFar = isOtherWarp(first, mine);
-    if (!all(isOld | (~has(first, mark::kWrites) & (isOrdered | isFar | (first >= moments_.latestMeeting))))) return false;
+    if (!all(isOld | (~has(first, mark::kWrites) & (isOrdered | isFar | (first >= moments_.latestMeeting)))))
+      return false;
     addReaders(cell, first, isOrdered, mine | (first & mark::kReaderFlags & Marks(~isOld)), isFar, mine);
     return true;
   }
@@ -111,19 +119,21 @@ class WordRuns {
     const Marks first = load(cell.read());
     if (all((first & ~mark::kReaderFlags) == mine)) return true;  // This very access has been made before.
     const Marks written = load(cell.write());
-    if (!all(isIn(written, window_.pastWrites) & ~has(written, mark::kUndefined))) {
-      if (!all(isOrdered<false>(written, mine, window_.pastWrites))) return false;
+    if (!all(isIn(written, window_.pastWrites) & ((written & (mark::kBytes | mark::kUndefined)) == mark::kBytes))) {
+      if (!all(isOrdered<false>(written, mine, window_.pastWrites) & isUnsplit(written))) return false;
       if (window_.mayBeUndefined && any((written == 0) | has(written, mark::kUndefined))) return false;
     }
-    if (any(has(first, mark::kWrites))) return false;
+    if (any(has(first, mark::kWrites) | ((first & mark::kReaderFlags) == mark::kSecondIsForeign))) return false;
     const Flags isPast = (first == 0) | isIn(first, window_.pastReads);
-    if (all(isPast)) return store(cell.read(), mine | (first & mark::kHasSecond)), true;
+    if (all(isPast)) return store(cell.read(), mine), true;
 
-    const Flags isRecent = isIn(first, moments_.recent), isOtherBlock = isIn(first, moments_.own) & ~isIn(first, moments_.block);
+    const Flags isRecent = isIn(first, moments_.recent),
+                isOtherBlock = isIn(first, moments_.own) & ~isIn(first, moments_.block);
     const Flags isOld = isPast | (isRecent & (first < moments_.lastBarrier));
     const Flags isOrdered = isOld | (isRecent & isSameThread(first, mine));
-    if (!all(isOrdered | isOtherBlock | (isRecent & (isOtherWarp(first, mine) | (first >= moments_.latestMeeting))))) return false;
-    const Marks kept = first & (mark::kHasSecond | (mark::kSecondIsFar & Marks(~isOld)));
+    if (!all(isOrdered | isOtherBlock | (isRecent & (isOtherWarp(first, mine) | (first >= moments_.latestMeeting)))))
+      return false;
+    const Marks kept = first & ((mark::kHasSecond & Marks(~isPast)) | (mark::kSecondIsFar & Marks(~isOld)));
     addReaders(cell, first, isOrdered, mine | kept, isOtherBlock, mine);
     return true;
   }

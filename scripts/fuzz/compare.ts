@@ -2,6 +2,8 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { Folded } from "../../src/check/finding.ts";
+import { runChecked, textReport } from "../../src/check/index.ts";
 import { root } from "../../src/root.ts";
 import { indented, textOf, type Replacements } from "./code.ts";
 import type { Kernel } from "./kernel.ts";
@@ -20,6 +22,8 @@ export interface Bench {
   waveSize: 32 | 64;
   /** Further flags for the build in vector mode. */
   flags: string[];
+  /** Runs vector mode under the checker, which must find no error. */
+  checks?: boolean;
 }
 
 export interface Verdict {
@@ -48,15 +52,23 @@ async function buildAndRun(
   bench: Bench,
   names: string[],
   flags: string[],
-): Promise<{ lines: string[]; remarks: string }> {
+): Promise<{ lines: string[]; remarks: string; errors: Folded[] }> {
   const [source, codeObject] = [join(bench.folder, "kernels.hip"), join(bench.folder, "kernels.co")];
   // Scalar mode has no fused multiply-add, so a contraction would round differently.
   const common = ["--genco", "--rosehip-no-ptx", "-std=c++17", "-w", "-ffp-contract=off", `-I${here}`];
   const architecture = `--offload-arch=${bench.waveSize === 64 ? "gfx90a" : "gfx1030"}`;
   const options = { maxBuffer: 1 << 28, timeout: 600_000, env: { ...process.env, ROSEHIP_DEVICES: "cpu" } };
   const build = await execute(hipcc, [...common, architecture, ...flags, source, "-o", codeObject], options);
-  const { stdout } = await execute(join(bench.folder, "runner"), [codeObject, ...names], options);
-  return { lines: stdout.split("\n"), remarks: build.stderr };
+  let lines: string[] = [];
+  const run = async (env: NodeJS.ProcessEnv): Promise<number> => {
+    const { stdout } = await execute(join(bench.folder, "runner"), [codeObject, ...names], { ...options, env });
+    lines = stdout.split("\n");
+    return 0;
+  };
+  const findings = flags.includes("--check") ? (await runChecked(run)).findings : await run(options.env).then(() => []);
+  // Some kernels return before a barrier on purpose.
+  const errors = findings.filter(({ kind, severity }) => severity === "error" && kind !== "divergent-barrier");
+  return { lines, remarks: build.stderr, errors };
 }
 
 function differenceBetween(scalar: string[], vector: string[]): string | undefined {
@@ -78,12 +90,18 @@ export async function compareModes(bench: Bench, kernels: Candidate[]): Promise<
   const names = kernels.map(nameOf);
   writeFileSync(join(bench.folder, "kernels.hip"), sourceOf(kernels));
   try {
-    const vector = await buildAndRun(bench, names, ["-Rpass=rosehip", ...bench.flags]);
+    const vector = await buildAndRun(bench, names, [
+      "-Rpass=rosehip",
+      ...bench.flags,
+      ...(bench.checks ? ["--check"] : []),
+    ]);
     const scalar = await buildAndRun(bench, names, ["--rosehip-scalar"]);
     return names.map((name) => {
       const own = (lines: string[]) => lines.filter((line) => line.startsWith(`${name} `));
       const isVectorised = vector.remarks.includes(`${name}: vector mode`);
-      return { failure: differenceBetween(own(scalar.lines), own(vector.lines)), isVectorised };
+      const errors = vector.errors.filter((error) => error.kernels?.includes(name));
+      const alarm = errors.length > 0 ? `the checker says: ${textReport(errors, 0)}` : undefined;
+      return { failure: differenceBetween(own(scalar.lines), own(vector.lines)) ?? alarm, isVectorised };
     });
   } catch (error) {
     if (!(error instanceof Error && "stderr" in error)) throw error;

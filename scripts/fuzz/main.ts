@@ -22,6 +22,7 @@ const options = new Command("npm run fuzz --")
   .addOption(new Option("--wave <size...>", "the wave sizes").choices(["32", "64"]).default(["32", "64"]))
   .addOption(new Option("--without <feature...>", "features to leave out").choices(allFeatures).default([]))
   .option("--flag <flag>", "a further flag for the vector build", (flag: string, all: string[]) => [...all, flag], [])
+  .option("--check", "run vector mode under the checker, which must find no error")
   .option("--shrink", "make each failing kernel as small as it will go")
   .option("--print", "print the kernels, and run nothing")
   .parse()
@@ -56,7 +57,7 @@ async function fuzz(folder: string): Promise<void> {
   for (let done = 0; done < options.count; done += options.batch) {
     const kernels = kernelsFrom(options.seed + done, Math.min(options.batch, options.count - done));
     for (const wave of options.wave) {
-      const bench: Bench = { folder, waveSize: wave === "64" ? 64 : 32, flags: options.flag };
+      const bench: Bench = { folder, waveSize: wave === "64" ? 64 : 32, flags: options.flag, checks: options.check };
       for (const [index, { failure, isVectorised }] of (await compareModes(bench, kernels)).entries()) {
         tally.runs++;
         if (isVectorised) tally.vectorised++;

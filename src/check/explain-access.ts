@@ -61,7 +61,7 @@ function explain(raw: BadAccess): Explanation {
     case "badFree":
       return {
         kind: "invalid-free",
-        message: `${actor(access.operation)} frees ${address}, which malloc did not give or which is free already`,
+        message: `${actor(access.operation)} frees ${address}, which ${region?.freedBy ? "is free already" : "starts no live allocation"}`,
       };
     case "misaligned":
       return {

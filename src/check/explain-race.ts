@@ -22,7 +22,7 @@ function withinKernel({ access, earlier, kind }: Race, memory: string): Explanat
   return {
     kind: "kernel-race",
     message: `data race between ${who} on ${memory}`,
-    fix: access.isAtomic && earlier.isAtomic ? widen : isOneLine ? separate : ordering,
+    fix: access.isAtomic && earlier.isAtomic && !access.isVolatile ? widen : isOneLine ? separate : ordering,
   };
 }
 

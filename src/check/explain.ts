@@ -28,11 +28,23 @@ function subjectOf(raw: RawFinding, finding: Finding): string[] {
     .sort();
 }
 
+/** An access that leaves its shared array lands in another, and what it meets there says nothing more. */
+function withoutStrays(raws: readonly RawFinding[]): RawFinding[] {
+  const siteOf = ({ source }: Access): string => JSON.stringify(source);
+  const strays = new Set(
+    raws.flatMap((raw) => (raw.kind === "outOfBounds" && raw.region?.kind === "shared" ? [siteOf(raw.access)] : [])),
+  );
+  const followsFromStray = (raw: RawFinding): boolean =>
+    ["race", "sameValue", "uninitialised"].includes(raw.kind) &&
+    accessesOf(raw).some((access) => !access.variable && strays.has(siteOf(access)));
+  return raws.filter((raw) => !followsFromStray(raw));
+}
+
 export function explainAll(raws: readonly RawFinding[]): Folded[] {
   const notes = new Notes(new Symbols(raws));
   const folded = new Map<string, Folded>();
   const racingLines = new Set<string>();
-  for (const raw of raws) {
+  for (const raw of withoutStrays(raws)) {
     const finding = explain(raw, notes);
     if (!finding) continue;
     const subject = subjectOf(raw, finding);

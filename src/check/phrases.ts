@@ -47,10 +47,10 @@ export function threadName({ thread, block }: Access): string {
   return `thread ${coordinates(thread!)} of block ${coordinates(block!)}`;
 }
 
-export function verb({ operation, writes, isAtomic }: Access): string {
+export function verb({ operation, writes, isAtomic, isVolatile }: Access): string {
   if (operation.kind === "free") return "frees";
   if (operation.kind === "allocation") return "allocates";
-  return (isAtomic ? "atomically " : "") + (writes ? "writes" : "reads");
+  return (isAtomic && !isVolatile ? "atomically " : "") + (writes ? "writes" : "reads");
 }
 
 const memoryWords: Record<Region["kind"], string> = {

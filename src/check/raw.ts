@@ -30,6 +30,7 @@ export interface Access {
   readonly operation: Operation;
   readonly writes: boolean;
   readonly isAtomic: boolean;
+  readonly isVolatile?: boolean;
   readonly source?: { readonly file: string; readonly line: number; readonly column: number };
   readonly code?: CodeAddress;
   readonly variable?: string;

@@ -55,6 +55,45 @@ CASE(into_the_next_shared_array) {
   finish();
 }
 
+__global__ void leftNeighbour(int* out, int step) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = 1;
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x * step - 1];  // at before_a_shared_array far_from_a_shared_array
+}
+
+// out-of-bounds
+CASE(before_a_shared_array) {
+  leftNeighbour<<<1, 64>>>(deviceArray(), 1);
+  finish();
+}
+
+// out-of-bounds
+CASE(far_from_a_shared_array) {
+  leftNeighbour<<<1, 64>>>(deviceArray(), 1'000'003);
+  finish();
+}
+
+__global__ void pingPong(int* out, int rounds) {
+  __shared__ int first[32], second[32];
+  int *from = first, *to = second;
+  from[threadIdx.x] = 1;
+  for (int round = 0; round < rounds; round++) {
+    __syncthreads();
+    to[threadIdx.x] = from[threadIdx.x + 1];  // at one_of_two_shared_arrays
+    int* done = to;
+    to = from;
+    from = done;
+  }
+  out[threadIdx.x] = from[threadIdx.x];
+}
+
+// out-of-bounds
+CASE(one_of_two_shared_arrays) {
+  pingPong<<<1, 32>>>(deviceArray(), 1);
+  finish();
+}
+
 __global__ void dynamicTile() {
   extern __shared__ int tile[];
   tile[threadIdx.x] = 1;  // at too_little_dynamic_shared
@@ -76,6 +115,29 @@ __global__ void privateArray(int* data) {
 CASE(private_array) {
   privateArray<<<1, 1>>>(deviceArray());
   finish();
+}
+
+__global__ void eitherArray(int* data) {
+  int small[2] = {1, 2}, large[8] = {};
+  const int* chosen = data[0] == 1 ? small : large;
+  data[0] = chosen[data[1]];  // at one_of_two_private_arrays
+}
+
+// out-of-bounds
+CASE(one_of_two_private_arrays) {
+  eitherArray<<<1, 1>>>(deviceArray());
+  finish();
+}
+
+// out-of-bounds
+CASE(copy_that_is_refused) {
+  const int values[8] = {};
+  CHECK_EQ(hipMemcpy(unwritten(4), values, 32, hipMemcpyHostToDevice), hipErrorInvalidValue);  // at copy_that_is_refused
+}
+
+// out-of-bounds
+CASE(fill_that_is_refused) {
+  CHECK_EQ(hipMemset(unwritten(4), 0, 17), hipErrorInvalidValue);  // at fill_that_is_refused
 }
 
 __constant__ int table[16];
@@ -102,6 +164,20 @@ CASE(after_free) {
   deviceArray();
   store<<<1, 1>>>(data);
   finish();
+}
+
+// use-after-free
+CASE(copy_after_free) {
+  int *data = deviceArray(), first;
+  HIP_OK(hipFree(data));                                    // at copy_after_free
+  (void)hipMemcpy(&first, data, 4, hipMemcpyDeviceToHost);  // at copy_after_free
+}
+
+// invalid-free
+CASE(freed_twice) {
+  int* data = deviceArray();
+  HIP_OK(hipFree(data));                          // at freed_twice
+  CHECK_EQ(hipFree(data), hipErrorInvalidValue);  // at freed_twice
 }
 
 // use-after-free
@@ -177,6 +253,27 @@ CASE(copy_of_never_written) {
   finish();
 }
 
+template <class T>
+__global__ void twice(T* out, const T* in) {
+  out[threadIdx.x] = 2 * in[threadIdx.x];  // at last_byte_never_written half_of_a_double
+}
+
+// uninitialised-read
+CASE(last_byte_never_written) {
+  char* text = unwritten<char>(32);
+  HIP_OK(hipMemset(text, 1, 31));
+  twice<<<1, 32>>>(unwritten<char>(), text);
+  finish();
+}
+
+// uninitialised-read
+CASE(half_of_a_double) {
+  double* number = unwritten<double>(1);
+  HIP_OK(hipMemset(number, 0, sizeof(float)));
+  twice<<<1, 1>>>(unwritten<double>(), number);
+  finish();
+}
+
 __global__ void count(int* total) { atomicAdd(total, 1); }  // at counter_never_cleared host_reads_managed
 
 // uninitialised-read
@@ -215,6 +312,75 @@ __global__ void reverse(char* out) {
 // kernel-race
 CASE(bytes_without_a_barrier) {
   reverse<<<1, 64>>>(unwritten<char>());
+  finish();
+}
+
+__global__ void peekAtByte(char* text) {
+  text[threadIdx.x] = 1;                      // at one_byte_of_a_word
+  if (threadIdx.x == 31) text[32] = text[1];  // at one_byte_of_a_word
+}
+
+// kernel-race
+CASE(one_byte_of_a_word) {
+  peekAtByte<<<1, 32>>>(deviceArray<char>());
+  finish();
+}
+
+__global__ void storeRow(int* out) { out[threadIdx.x] = threadIdx.y; }  // at rows_of_one_warp
+
+// kernel-race
+CASE(rows_of_one_warp) {
+  storeRow<<<1, dim3(16, 2)>>>(deviceArray());
+  finish();
+}
+
+__global__ void shiftLeft(int* data) {
+  const int left = data[max(globalId() - 1, 0)];  // at only_at_the_edge_of_a_block
+  __syncthreads();
+  data[globalId()] = left;  // at only_at_the_edge_of_a_block
+}
+
+// kernel-race
+CASE(only_at_the_edge_of_a_block) {
+  shiftLeft<<<kBlocks, kBlock>>>(deviceArray());
+  finish();
+}
+
+__global__ void overwriteTooSoon(int* out) {
+  __shared__ int factor;
+  if (threadIdx.x == 63) factor = 1;
+  __syncthreads();
+  out[threadIdx.x] = factor;          // at write_after_a_broadcast
+  if (threadIdx.x == 63) factor = 2;  // at write_after_a_broadcast
+}
+
+// kernel-race
+CASE(write_after_a_broadcast) {
+  overwriteTooSoon<<<1, 64>>>(deviceArray());
+  finish();
+}
+
+__global__ void volatileSum(int* out) {
+  __shared__ volatile int sums[128];
+  sums[threadIdx.x] = 1;
+  __syncthreads();
+  for (int step = 64; step > 0; step /= 2) {
+    if (threadIdx.x < step) sums[threadIdx.x] = sums[threadIdx.x] + sums[threadIdx.x + step];  // at volatile_across_warps
+  }
+  if (threadIdx.x == 0) *out = sums[0];
+}
+
+// kernel-race
+CASE(volatile_across_warps) {
+  volatileSum<<<1, 128>>>(deviceArray());
+  finish();
+}
+
+__global__ void volatileCount(volatile int* total) { *total = *total + 1; }  // at volatile_for_an_atomic
+
+// kernel-race
+CASE(volatile_for_an_atomic) {
+  volatileCount<<<2, 1>>>(deviceArray());
   finish();
 }
 
@@ -272,6 +438,32 @@ CASE(two_streams) {
   store<<<kBlocks, kBlock, 0, newStream()>>>(data);
   usleep(20'000);  // It has long finished, but nothing says so.
   HIP_OK(hipMemcpyAsync(out, data + 100, 4, hipMemcpyDeviceToHost, newStream()));  // at two_streams
+  finish();
+}
+
+// stream-race
+CASE(bytes_of_one_word) {
+  char* text = deviceArray<char>();
+  hipStream_t first = newStream();
+  HIP_OK(hipMemsetAsync(text, 0, 1, first));  // at bytes_of_one_word
+  HIP_OK(hipMemsetAsync(text + 1, 0, 1, first));
+  usleep(20'000);
+  HIP_OK(hipMemsetAsync(text, 1, 1, newStream()));  // at bytes_of_one_word
+  finish();
+}
+
+__global__ void spread(int* to, const int* from) { to[globalId()] = *from; }  // at reader_in_a_second_stream
+
+// stream-race
+CASE(reader_in_a_second_stream) {
+  int *data = deviceArray(), *out = unwritten();
+  hipStream_t first = newStream();
+  spread<<<kBlocks, kBlock, 0, first>>>(out, data);
+  usleep(20'000);
+  spread<<<kBlocks, kBlock, 0, newStream()>>>(unwritten(), data);
+  usleep(20'000);
+  spread<<<kBlocks, kBlock, 0, first>>>(out, data);
+  HIP_OK(hipMemsetAsync(data, 0, 4, first));  // at reader_in_a_second_stream
   finish();
 }
 
@@ -364,6 +556,22 @@ __global__ void halfBarrier(int* out) {
 // divergent-barrier
 CASE(barrier_in_a_branch) {
   halfBarrier<<<1, 64>>>(unwritten());
+  finish();
+}
+
+__global__ void oddAndEven(int* out) {
+  if (threadIdx.x % 2 == 0) {
+    out[threadIdx.x] = 1;
+    __syncthreads();  // at two_barriers_in_one_warp
+  } else {
+    __syncthreads();  // at two_barriers_in_one_warp
+    out[threadIdx.x] = 2;
+  }
+}
+
+// divergent-barrier
+CASE(two_barriers_in_one_warp) {
+  oddAndEven<<<1, 64>>>(unwritten());
   finish();
 }
 

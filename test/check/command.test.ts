@@ -82,6 +82,14 @@ describe("rosehip check", () => {
     });
   });
 
+  test("sees into a kernel from hiprtc, though a plain run has cached it", async () => {
+    const program = await buildHip("test/check/at_run_time.hip", { flags: ["-lhiprtc"] });
+    expect((await run(program, ["past_the_end"], { env: { ROSEHIP_DEVICES: "cpu" } })).status).toBe(0);
+    const { status, stderr } = await check("--", program, "past_the_end");
+    expect(stderr).toMatch(/^fill\.hip:2:\d+: error: kernel fill writes 4 bytes at offset 124, past the end/);
+    expect(status).toBe(1);
+  });
+
   test("warns of what it could not check", async () => {
     expect((await check("--", "true")).stderr).toContain("nothing was checked");
     const plain = await buildHip("test/engine/scheduling.hip", { flags: ["--rosehip-no-ptx"] });

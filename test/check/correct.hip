@@ -219,6 +219,68 @@ CASE(harmless_idioms) {
   finish();
 }
 
+__global__ void exchangeInWarp(int* out) {
+  __shared__ int values[96];
+  const int rank = threadIdx.y * blockDim.x + threadIdx.x;
+  values[rank] = rank;
+  NEEDED(__syncwarp());
+  const int partner = values[rank ^ 5];
+  NEEDED(__syncwarp());
+  values[rank] = partner;
+  out[0] = 1;
+}
+
+CASE(warps_in_blocks_of_any_shape) {
+  start();
+  for (dim3 block : {dim3(64), dim3(16, 4), dim3(8, 8), dim3(12, 8)}) exchangeInWarp<<<2, block>>>(zeroed());
+  finish();
+}
+
+struct Item {
+  char tag;
+  double weight;
+  unsigned low : 4, high : 4;
+};
+
+__global__ void fillItems(Item* items) {
+  items[threadIdx.x].tag = 1;
+  items[threadIdx.x].weight = 2;
+}
+
+__global__ void reverseItems(Item* out, const Item* items, char* bytes) {
+  __shared__ Item tile[33];
+  tile[threadIdx.x] = items[threadIdx.x];
+  NEEDED(__syncthreads());
+  Item item = tile[32 - threadIdx.x];
+  item.weight += item.tag;
+  out[globalId()] = item;
+  bytes[globalId()] = 1;
+}
+
+CASE(padding_and_words_that_blocks_share) {
+  start();
+  Item* items = unwritten<Item>(33);
+  char* bytes = unwritten<char>(33 * 9);
+  fillItems<<<1, 33>>>(items);
+  reverseItems<<<9, 33>>>(unwritten<Item>(33 * 9), items, bytes);
+  finish();
+}
+
+__global__ void stopWhenFound(volatile int* found, int* steps) {
+  __shared__ int stops;
+  if (threadIdx.x == 0) stops = *found;
+  NEEDED(__syncthreads());
+  if (stops || *found) return;
+  steps[globalId()]++;
+  if (threadIdx.x == 40) *found = 1;
+}
+
+CASE(volatile_flag_that_ends_a_search) {
+  start();
+  stopWhenFound<<<8, 64>>>(zeroed(), zeroed());
+  finish();
+}
+
 __global__ void twice(int* to, const int* from, int count) {
   if (NEEDED_TEST(globalId() < count)) to[globalId()] = 2 * from[globalId()];
 }

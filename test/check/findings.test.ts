@@ -12,8 +12,13 @@ function linesOf(source) {
     .map((text, index) => ({ text, number: index + 1 }));
 }
 
-async function check(source, name, settings = {}) {
-  const program = await buildHip(source, { flags: ["--check", "--rosehip-no-ptx"] });
+const modes = [
+  { mode: "vector", flags: [] },
+  { mode: "scalar", flags: ["--rosehip-scalar"] },
+];
+
+async function check(source, flags, name, settings = {}) {
+  const program = await buildHip(source, { flags: ["--check", "--rosehip-no-ptx", ...flags] });
   let output = "";
   const { status, findings } = await runChecked(async (env) => {
     const result = await run(program, [name], { env: { ...env, ROSEHIP_DEVICES: "cpu:2", ...settings } });
@@ -24,7 +29,7 @@ async function check(source, name, settings = {}) {
   return { status, errors, said: output + textReport(errors, 0) };
 }
 
-describe("a program with one bug", () => {
+describe.for(modes)("a program with one bug, in $mode mode", ({ flags }) => {
   const source = "test/check/bugs.hip";
   const lines = linesOf(source);
   const cases = lines.flatMap(({ text }, index) => {
@@ -33,7 +38,7 @@ describe("a program with one bug", () => {
   });
 
   test.for(cases)("$name gets one $kind error, at its lines", async ({ name, kind }) => {
-    const { status, errors, said } = await check(source, name);
+    const { status, errors, said } = await check(source, flags, name);
     expect(
       errors.map((error) => error.kind),
       said,
@@ -48,7 +53,7 @@ describe("a program with one bug", () => {
   });
 });
 
-describe("a correct program", () => {
+describe.for(modes)("a correct program, in $mode mode", ({ flags }) => {
   const source = "test/check/correct.hip";
   const cases = linesOf(source).flatMap(({ text, number }) => {
     const name = /^CASE\((\w+)\)/.exec(text)?.[1];
@@ -56,7 +61,7 @@ describe("a correct program", () => {
   });
 
   test.for(cases)("$name gets no error", async ({ name }) => {
-    const { status, errors, said } = await check(source, name);
+    const { status, errors, said } = await check(source, flags, name);
     expect(errors, said).toEqual([]);
     expect(status, said).toBe(0);
   });
@@ -71,7 +76,7 @@ describe("a correct program", () => {
   });
 
   test.for(mutants)("$name gets an error without line $number", async ({ name, number }) => {
-    const { errors, said } = await check(source, name, { MUTANT: String(number) });
+    const { errors, said } = await check(source, flags, name, { MUTANT: String(number) });
     expect(errors.length, said).toBeGreaterThan(0);
   });
 });

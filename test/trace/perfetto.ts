@@ -34,7 +34,15 @@ async function startEngine(folder, onReply) {
     }
     send() {}
   }
-  const worker = { self, XMLHttpRequest, console: { log() {}, warn() {} }, performance, TextDecoder, Uint8Array, importScripts() {} };
+  const worker = {
+    self,
+    XMLHttpRequest,
+    console: { log() {}, warn() {} },
+    performance,
+    TextDecoder,
+    Uint8Array,
+    importScripts() {},
+  };
   runInNewContext(readFileSync(join(folder, "engine_bundle.js"), "utf8"), worker);
   await setImmediate();
   self.onmessage({ data: port });
@@ -47,7 +55,9 @@ export async function openInPerfetto(folder, path) {
   const port = await startEngine(folder, (bytes) => replies.push(bytes));
   let seq = 0;
   const call = (request, fields) => {
-    port.onmessage({ data: Stream.encode(Stream.fromObject({ calls: [{ seq: seq++, request, ...fields }] })).finish() });
+    port.onmessage({
+      data: Stream.encode(Stream.fromObject({ calls: [{ seq: seq++, request, ...fields }] })).finish(),
+    });
     const { calls } = Stream.decode(Buffer.concat(replies.splice(0)));
     const error = calls.map(({ appended, result }) => appended?.error || result?.error).find(Boolean);
     if (error) throw new Error(error);

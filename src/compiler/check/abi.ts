@@ -30,6 +30,8 @@ export const siteFlags = {
   blockWide: 32,
   hasValue: 64,
   cannotRace: 128,
+  needsAllBytes: 256,
+  volatileData: 512,
 } as const;
 export const spaces = { global: 0, shared: 1, private: 2 } as const;
 
@@ -45,7 +47,7 @@ const hookParams = {
   fence: ["i32"],
   barrier: ["ptr"],
   mask: ["ptr", "i64"],
-  outside: ["ptr", "i64", "i32"],
+  outside: ["ptr", "i64", "i64", "i32"],
   thread: ["i32"],
   warpRead: warpAccess,
   warpWrite: warpAccess,

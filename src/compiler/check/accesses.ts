@@ -1,6 +1,6 @@
 /** Says what each instruction does to memory. */
 import { Flow } from "../cpu/analysis/flow.ts";
-import { isPlain } from "../cpu/analysis/memory-spaces.ts";
+import { isPlain, spaceOf } from "../cpu/analysis/memory-spaces.ts";
 import { type Func, type Instruction, IrModule, type Value } from "../llvm/index.ts";
 import { siteFlags } from "./abi.ts";
 
@@ -14,7 +14,7 @@ export interface Access {
   readonly flags: number;
 }
 
-const { reads, writes, atomic, systemWide, mayBePadding, blockWide, hasValue } = siteFlags;
+const { reads, writes, atomic, systemWide, mayBePadding, blockWide, hasValue, needsAllBytes, volatileData } = siteFlags;
 /** No GPU instruction needs more. */
 const widestAlignment = 16;
 
@@ -43,6 +43,10 @@ export function accessesIn(func: Func): Access[] {
 function flagsOf(instruction: Instruction): number {
   const plain = plainFlagsOf(instruction);
   if (plain === 0 || isPlain(instruction)) return plain;
+  if (instruction.isVolatile && instruction.ordering === "none") {
+    const isData = instruction.opcode === "store" || (instruction.opcode === "load" && takesData(instruction));
+    return plain | atomic | systemWide | (isData ? volatileData : 0);
+  }
   const isSystemWide = instruction.isVolatile || ["", "one-as"].includes(instruction.syncScope);
   return plain | atomic | (isSystemWide ? systemWide : isWithinBlock(instruction) ? blockWide : 0);
 }
@@ -56,16 +60,37 @@ function plainFlagsOf(instruction: Instruction): number {
   switch (instruction.opcode) {
     case "load":
       // SROA gives that name to the pieces of a struct's copy.
-      return reads | (instruction.name.includes("copyload") && isOnlyStored(instruction) ? mayBePadding : 0);
+      if (instruction.name.includes("copyload")) return reads | (isOnlyStored(instruction) ? mayBePadding : 0);
+      return reads | (isOneNumber(instruction) ? needsAllBytes : 0);
     case "store":
       return writes | hasValue;
     case "atomicrmw":
-      return instruction.atomicOperation === "xchg" && !instruction.isUsed ? writes : reads | writes;
+      return instruction.atomicOperation === "xchg" && !instruction.isUsed ? writes : reads | writes | needsAllBytes;
     case "cmpxchg":
       return reads | writes;
     default:
       return 0;
   }
+}
+
+/** An integer that is taken apart may be a bit field's unit, or a small struct. */
+function isOneNumber(load: Instruction): boolean {
+  const takesApart = (user: Value): boolean => /^(and|or|shl|[la]shr|trunc|store|cmpxchg|phi)$/.test(user.opcode!);
+  return load.type.isFloat || (load.type.kind === "integer" && !load.users.some(takesApart));
+}
+
+/**
+ * Whether a volatile load is no flag: it decides no branch, and it reads shared memory or goes on
+ * into a volatile store elsewhere. One thread may copy a flag into shared memory for its block.
+ */
+function takesData(load: Instruction): boolean {
+  const dependents = new Set([load]);
+  for (const value of dependents) for (const user of value.users) dependents.add(user as Instruction);
+  const uses = [...dependents];
+  if (uses.some(({ opcode }) => opcode === "br" || opcode === "switch" || opcode === "ret")) return false;
+  const isStoredOn = (use: Instruction): boolean =>
+    use.opcode === "store" && use.isVolatile && spaceOf(use.address) === "global";
+  return spaceOf(load.address) === "shared" || uses.some(isStoredOn);
 }
 
 function isOnlyStored(load: Instruction): boolean {

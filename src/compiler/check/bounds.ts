@@ -11,6 +11,7 @@ import {
   type Func,
   type Instruction,
   IrModule,
+  type Operand,
   Type,
   types,
   type Value,
@@ -20,10 +21,8 @@ import { callHook, ownPrefix, spaces } from "./abi.ts";
 
 const c = bindLlvm({ LLVMSetIsInBounds: ["void", "ref", "int"] });
 
-export interface Extent {
-  readonly base: Value;
+export interface Extent extends Bounds {
   readonly bytes: number;
-  readonly space: keyof typeof spaces;
   readonly name?: string;
   /** False if no other thread can touch it, or none can change it. */
   readonly canRace: boolean;
@@ -38,8 +37,10 @@ export function variableName(variable: Variable): string {
 
 export function extentOf(address: Value, func: Func): Extent | undefined {
   const origins = originsOf(address);
-  if (origins.length !== 1) return undefined;
-  const [base] = origins;
+  return origins.length === 1 ? extentOfOrigin(origins[0], func) : undefined;
+}
+
+export function extentOfOrigin(base: Value, func: Func): Extent | undefined {
   const module = IrModule.containing(func);
   if (base instanceof Variable) {
     const space = base.type.addressSpace === addressSpaces.shared ? "shared" : "global";
@@ -76,12 +77,19 @@ export function distanceFrom(builder: Builder, base: Value, address: Value): Val
   return builder.sub(integer(address), integer(base));
 }
 
+/** An extent that may be known only at run time. */
+export interface Bounds {
+  readonly base: Value;
+  readonly bytes: Operand;
+  readonly space: keyof typeof spaces;
+}
+
 /** Gives whether the access lies within. Given a site, it reports one that does not. */
-export function checkBounds(builder: Builder, address: Value, bytes: Value, extent: Extent, site?: Value): Value {
-  const offset = distanceFrom(builder, extent.base, address);
-  const startsWithin = builder.icmp("ule", offset, extent.bytes);
-  const isWithin = builder.and(startsWithin, builder.icmp("ule", builder.add(offset, bytes), extent.bytes));
-  if (site) builder.call(reporter(builder.module), [isWithin, site, offset, spaces[extent.space]]);
+export function checkBounds(builder: Builder, address: Value, bytes: Value, bounds: Bounds, site?: Value): Value {
+  const offset = distanceFrom(builder, bounds.base, address);
+  const startsWithin = builder.icmp("ule", offset, bounds.bytes);
+  const isWithin = builder.and(startsWithin, builder.icmp("ule", builder.add(offset, bytes), bounds.bytes));
+  if (site) builder.call(reporter(builder.module), [isWithin, site, offset, bounds.bytes, spaces[bounds.space]]);
   return isWithin;
 }
 
@@ -90,7 +98,10 @@ function reporter(module: IrModule): Func {
   const name = `${ownPrefix}unless`;
   const known = module.findFunction(name);
   if (known) return known;
-  const func = module.addFunction(name, Type.function(types.void, [types.i1, types.ptr, types.i64, types.i32]));
+  const func = module.addFunction(
+    name,
+    Type.function(types.void, [types.i1, types.ptr, types.i64, types.i64, types.i32]),
+  );
   func.linkage = "internal";
   func.attributes().add("alwaysinline");
   const [entry, outside, end] = [func.addBlock(), func.addBlock(), func.addBlock()];

@@ -11,14 +11,14 @@ import type { ThreadFunction } from "../cpu/vector/thread/thread-function.ts";
 import { askFirstColumn } from "../cpu/vector/thread/warp-queries.ts";
 import { Builder, type Func, IrModule, type Pass, types, type Value } from "../llvm/index.ts";
 import { type Access, accessesIn } from "./accesses.ts";
-import { constantOffset, distanceFrom, type Extent } from "./bounds.ts";
+import { type Bounds, constantOffset, distanceFrom } from "./bounds.ts";
 
 /** More than a block's shared memory. Twice as far on either side is still within the area. */
 const reach = 96 << 10;
 /** Optimising may turn a longer copy into a loop or leave it a call. */
 const longestConfined = 64;
 
-export function isConfinedLater({ bytes }: Access, { space }: Extent): boolean {
+export function isConfinedLater({ bytes }: Access, { space }: Bounds): boolean {
   return space === "shared" && typeof bytes === "number" && bytes <= longestConfined;
 }
 
@@ -60,9 +60,9 @@ function confine(
   const builder = new Builder();
   for (const { instruction, operand } of accessesIn(func)) {
     const address = instruction.operand(operand);
-    const [origin, ...others] = originsOf(address);
+    const [origin] = originsOf(address);
     const isSurelyNear = Math.abs(constantOffset(address, module) ?? Infinity) < reach;
-    if (isSurelyNear || others.length > 0 || spaceOf(address, spaces) !== "shared") continue;
+    if (isSurelyNear || spaceOf(address, spaces) !== "shared") continue;
     const offset = builder.resize(distanceFrom(builder.before(instruction), origin, address), types.i32);
     const confined = builder.offset(origin, confineOffset(builder, offset, address));
     instruction.setOperand(operand, builder.pointerCast(confined, address.type));

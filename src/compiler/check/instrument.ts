@@ -21,6 +21,7 @@ import {
 import { callHook, CheckData, siteFlags } from "./abi.ts";
 import { type Access, accessesIn, isWithinBlock } from "./accesses.ts";
 import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
+import { ChosenBounds } from "./chosen-bounds.ts";
 import { isConfinedLater } from "./confine-shared.ts";
 import { findUnracedReads } from "./unraced-reads.ts";
 import { userLocationOf } from "./user-locations.ts";
@@ -57,13 +58,18 @@ class Instrumenter {
     const instructions = func.instructions;
     dropBoundsPromises(func);
     const accesses = accessesIn(func);
+    const chosen = new ChosenBounds(func);
     const unraced = isKernel ? findUnracedReads(func, accesses) : new Set();
     for (const access of accesses)
-      this.instrumentAccess({ ...access, flags: access.flags | (unraced.has(access) ? siteFlags.cannotRace : 0) }, func);
+      this.instrumentAccess(
+        { ...access, flags: access.flags | (unraced.has(access) ? siteFlags.cannotRace : 0) },
+        func,
+        chosen,
+      );
     for (const instruction of instructions) this.instrumentOrdering(instruction);
   }
 
-  private instrumentAccess(access: Access, func: Func): void {
+  private instrumentAccess(access: Access, func: Func, chosen: ChosenBounds): void {
     const { instruction, operand, flags, alignment } = access;
     const builder = this.builder.before(instruction);
     const address = instruction.operand(operand);
@@ -73,19 +79,21 @@ class Instrumenter {
     const isSurelyWithin =
       extent && offset !== undefined && offset >= 0 && offset + (fixedBytes ?? Infinity) <= extent.bytes;
     const canRace = extent ? extent.canRace : spaceOf(address) !== "private";
-    if (!canRace && (isSurelyWithin || !extent)) return;
+    const bounds = extent ?? chosen.of(address);
+    if (!canRace && (isSurelyWithin || !bounds)) return;
 
     const location = userLocationOf(instruction);
     const bytes =
       typeof access.bytes === "number" ? constInt(types.i64, access.bytes) : builder.resize(access.bytes, types.i64);
     const site = this.data.site({ flags, bytes: fixedBytes, alignment, location, variable: extent });
-    // The program goes on, to show its other faults, so this one must not wreck a stack or the checker's own data.
-    if (extent && !isSurelyWithin && !isConfinedLater(access, extent)) {
-      const isWithin = checkBounds(builder, address, bytes, extent, canRace ? undefined : site);
-      instruction.setOperand(
-        operand,
-        builder.select(isWithin, address, builder.pointerCast(extent.base, address.type)),
-      );
+    const isLeftToHook = extent && isConfinedLater(access, extent);
+    if (bounds && !isSurelyWithin && !isLeftToHook) {
+      const isWithin = checkBounds(builder, address, bytes, bounds, canRace && extent ? undefined : site);
+      // The program goes on, to show its other faults, so this one must not wreck a stack or the checker's own data.
+      if (!isConfinedLater(access, bounds)) {
+        const start = builder.pointerCast(bounds.base, address.type);
+        instruction.setOperand(operand, builder.select(isWithin, address, start));
+      }
     }
     if (!canRace) return;
     const variable = extent ? builder.pointerCast(extent.base, types.ptr) : zeroOf(types.ptr);

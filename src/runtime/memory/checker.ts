@@ -1,14 +1,18 @@
-/** Tells `rosehip check` where stream-ordered memory begins and ends. See native/check/bind_check.cpp. */
+/** Tells `rosehip check` what no command shows. See native/check/bind_check.cpp. */
 import type { Address } from "../caller-memory.ts";
 import type { Context } from "../context.ts";
 import type { Blocking, Fence } from "../engine.ts";
 import type { Stream } from "../stream/stream.ts";
 
-/** Each fence must have been recorded since the lock was last taken. */
 interface Checker {
   isOn(): boolean;
+  /** Each fence must have been recorded since the lock was last taken. */
   allocatesAt(fence: Fence, address: Address): void;
   freesAt(fence: Fence, address: Address): void;
+  /** The call was given memory that is not all in a live allocation. It may be the host's own. */
+  strayRead(address: Address, size: number): void;
+  strayWrite(address: Address, size: number): void;
+  strayFree(address: Address, size: 0): void;
 }
 
 declare module "../engine.ts" {

@@ -7,6 +7,7 @@ import type { Device } from "../device/device.ts";
 import { hex, HipError, invalidValue, requirePointer } from "../error.ts";
 import { findAllocation, requireRoom } from "./allocations.ts";
 import type { HipArray } from "./array.ts";
+import { checkerOf } from "./checker.ts";
 
 export interface CheckedSide extends CopySide {
   /** The device whose own memory this is. */
@@ -52,6 +53,8 @@ export function isEmptyCopy(copy: CopyCommand): boolean {
 function linearSide(ctx: Context, base: Address, size: number, name: string): CheckedSide {
   requirePointer(base, name);
   const allocation = findAllocation(ctx, base);
+  if (!allocation || base + size > allocation.end)
+    checkerOf(ctx)?.[name === "dst" ? "strayWrite" : "strayRead"](base, size);
   if (!allocation) {
     if (base + size > 2 ** 47) throw invalidValue(`${size} bytes at ${name} ${hex(base)} leave the address space`);
     return { base, place: Place.pageable, device: undefined };

@@ -8,6 +8,7 @@ import { invalidValue } from "../error.ts";
 import { hipExtent, hipPitchedPtr, type hipMemsetParams } from "../generated/structs.ts";
 import type { Handle } from "../handles.ts";
 import { findAllocation, requireAllocation, requireRoom } from "./allocations.ts";
+import { checkerOf } from "./checker.ts";
 import { spanOf } from "./copy-command.ts";
 import { implicitStream } from "./copy-order.ts";
 
@@ -28,13 +29,15 @@ function boxFill(
   elementBytes: number,
   box: Dim3,
 ): FillCommand {
-  const allocation = requireAllocation(ctx, ptr, "dst");
   const rowBytes = box.x * elementBytes;
+  const slicePitch = pitch * ysize;
+  const span = spanOf(box, pitch, slicePitch) - box.x + rowBytes;
+  if (ptr + span > (findAllocation(ctx, ptr)?.end ?? 0)) checkerOf(ctx)?.strayWrite(ptr, span);
+  const allocation = requireAllocation(ctx, ptr, "dst");
   if (pitch < rowBytes) throw invalidValue(`the pitch is ${pitch}, but a row has ${rowBytes} bytes`);
   if (ysize < box.y) throw invalidValue(`a slice has ${ysize} rows, not ${box.y}`);
-  const slicePitch = pitch * ysize;
   const unusedBits = 32 - 8 * elementBytes;
-  requireRoom(ctx, allocation, ptr, spanOf(box, pitch, slicePitch) - box.x + rowBytes, "dst");
+  requireRoom(ctx, allocation, ptr, span, "dst");
   return {
     kind: "fill",
     address: ptr,

@@ -9,11 +9,13 @@ import { perDevice } from "../state.ts";
 import {
   Allocation,
   enter,
+  findAllocation,
   requireAllocation,
   requirePlausibleSize,
   withdraw,
   type AllocationOwner,
 } from "./allocations.ts";
+import { checkerOf } from "./checker.ts";
 
 /** Something that a device holds until it is destroyed or the device is reset. */
 export interface Resource {
@@ -76,6 +78,7 @@ export function* allocate(ctx: Context, place: Place, size: number, owner = engi
 
 /** Takes an allocation that the program may free out of the table, so that no other thread frees it too. */
 export function claimForFree(ctx: Context, address: Address): Allocation {
+  if (findAllocation(ctx, address)?.start !== address) checkerOf(ctx)?.strayFree(address, 0);
   const allocation = requireAllocation(ctx, address, "the pointer");
   if (allocation.start !== address) {
     throw invalidValue(`${hex(address)} is ${address - allocation.start} bytes into an allocation, not its start`);
