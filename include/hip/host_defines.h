@@ -12,9 +12,10 @@
 #define __managed__ __attribute__((managed))
 #define __forceinline__ inline __attribute__((always_inline))
 
-// The second argument is a hint about occupancy, which only AMD's register allocator can use.
-#define __launch_bounds__(...) __ROSEHIP_LAUNCH_BOUNDS(__VA_ARGS__, 0)
-#define __ROSEHIP_LAUNCH_BOUNDS(maxThreads, ...) __attribute__((amdgpu_flat_work_group_size(1, maxThreads)))
+// The second argument is a hint about occupancy, which only AMD's register allocator can use. Here it is only checked.
+#define __launch_bounds__(...) __ROSEHIP_LAUNCH_BOUNDS(__VA_ARGS__, 0, 0)
+#define __ROSEHIP_LAUNCH_BOUNDS(maxThreads, minWarps, ...) \
+  __attribute__((amdgpu_flat_work_group_size(1, maxThreads), amdgpu_waves_per_eu(minWarps)))
 
 // For this library's own functions. Without debug information, a debugger, a compile error and a
 // race report all name the line of the caller.

@@ -42,6 +42,7 @@ test.each([
     "struct S { __device__ bool operator<(const S&) const; };\n__global__ void k(S* s) { *s = std::min(s[0], s[1]); }",
     "a.hip:3:32: error: undefined device function 'S::operator<",
   ],
+  ["__global__ void __launch_bounds__(64, 1.5) k() {}", "a.hip:2:17: error: 'amdgpu_waves_per_eu' attribute requires"],
   ["__global__ void k(long double x) {}", "error: kernel 'k(long double)' takes a long double"],
   [
     "struct S { int n; long double x[2]; };\n__global__ void k(double* out, S s) { *out = s.x[s.n]; }",

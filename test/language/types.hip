@@ -85,6 +85,7 @@ template <class Scalar, class Pair> void checkArithmetic() {
 }
 
 CASE(half_arithmetic) {
+  onDevice([] __device__() { EXPECT(amd_mixed_dot(opaque(__floats2half2_rn(1, 3)), {3, 3}, 2, true) == 14); });
   checkArithmetic<half, half2>();
   half2 pair(1, 2);
   pair.data.y = 3;
