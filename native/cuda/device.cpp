@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "held_call.h"
 #include "partitions.h"
 #include "printer.h"
+#include "stream.h"
 
 namespace rosehip::cuda {
 
@@ -58,9 +60,20 @@ api::Context Device::context() {
   if (!context_) {
     api::Context retained = nullptr;
     driver().retainContext(&retained, handle_);
+    driver().setContext(retained);
+    prepare();
     context_ = retained;
   }
   return context_;
+}
+
+// The driver does these only on an idle device, and later the device may be waiting for the thread that needs them.
+void Device::prepare() {
+  api::Module module = nullptr;
+  driver().loadModule(&module, kPollingPtx, 0, nullptr, nullptr);
+  driver().findFunction(&pollingKernel_, module, "rosehip_wait_value");
+  words_ = std::make_unique<WordPool>();
+  Stream::prepareDevice();
 }
 
 PooledEvent Device::takeEvent(bool timed) {
@@ -86,16 +99,6 @@ Partitions& Device::partitions() {
   const std::lock_guard lock(startMutex_);
   if (!partitions_) partitions_ = std::make_unique<Partitions>(*this);
   return *partitions_;
-}
-
-api::Function Device::pollingKernel() {
-  const std::lock_guard lock(startMutex_);
-  if (!pollingKernel_) {
-    api::Module module = nullptr;
-    driver().loadModule(&module, kPollingPtx, 0, nullptr, nullptr);
-    driver().findFunction(&pollingKernel_, module, "rosehip_wait_value");
-  }
-  return pollingKernel_;
 }
 
 Printer& Device::printer() {

@@ -12,6 +12,7 @@ namespace rosehip::cuda {
 
 class Partitions;
 class Printer;
+class WordPool;
 
 struct PooledEvent {
   api::Event event = nullptr;
@@ -37,7 +38,8 @@ class Device {
 
   Partitions& partitions();
   // The kernel that polls memory for the comparisons that streams cannot make themselves.
-  api::Function pollingKernel();
+  api::Function pollingKernel() const { return pollingKernel_; }
+  WordPool& words() const { return *words_; }
   Printer& printer();
 
   // The device must be current for these two. The first takes a hipLimit_t.
@@ -46,6 +48,8 @@ class Device {
   void enlargeHeap();
 
  private:
+  void prepare();
+
   int handle_ = 0;
   std::atomic<api::Context> context_ = nullptr;
 
@@ -55,6 +59,7 @@ class Device {
   std::mutex startMutex_;
   std::unique_ptr<Partitions> partitions_;
   api::Function pollingKernel_ = nullptr;
+  std::unique_ptr<WordPool> words_;
   Printer* printer_ = nullptr;
   std::atomic<bool> isHeapSized_ = false;
 };

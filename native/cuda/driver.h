@@ -8,10 +8,15 @@ namespace rosehip::cuda {
 void* findEntry(const char* name);
 [[noreturn]] void throwDriverError(int status, const char* entry);
 
+// The driver shuts down before the destructors of a program's older statics, which often free memory and streams.
+// No work is left by then, so calls that only order, wait or release count as done.
+enum AfterShutdown { kFails, kSucceeds };
+
 template <typename... Params>
 class Entry {
  public:
-  explicit Entry(const char* name) : name_(name), function_(reinterpret_cast<int (*)(Params...)>(findEntry(name))) {}
+  explicit Entry(const char* name, AfterShutdown afterShutdown = kFails)
+      : name_(name), function_(reinterpret_cast<int (*)(Params...)>(findEntry(name))), afterShutdown_(afterShutdown) {}
 
   bool exists() const { return function_ != nullptr; }
   // Gives CUDA's status.
@@ -28,11 +33,13 @@ class Entry {
 
  private:
   void check(int status) const {
-    if (status != api::kSuccess) throwDriverError(status, name_);
+    if (status == api::kSuccess || (status == api::kDeinitialized && afterShutdown_ == kSucceeds)) return;
+    throwDriverError(status, name_);
   }
 
   const char* name_;
   int (*function_)(Params...);
+  AfterShutdown afterShutdown_;
 };
 
 template <typename... Params>
@@ -54,12 +61,12 @@ struct Driver {
   Entry<int*, int, int> canAccessPeer{"cuDeviceCanAccessPeer"};
 
   Entry<api::Context*, int> retainContext{"cuDevicePrimaryCtxRetain"};
-  Entry<api::Context> setContext{"cuCtxSetCurrent"};
-  Entry<> drainContext{"cuCtxSynchronize"};
+  Entry<api::Context> setContext{"cuCtxSetCurrent", kSucceeds};
+  Entry<> drainContext{"cuCtxSynchronize", kSucceeds};
   Entry<int, size_t> setLimit{"cuCtxSetLimit"};
   Entry<int*, int*> priorityRange{"cuCtxGetStreamPriorityRange"};
   Entry<api::Context, unsigned> enablePeer{"cuCtxEnablePeerAccess"};
-  Entry<api::Context> disablePeer{"cuCtxDisablePeerAccess"};
+  Entry<api::Context> disablePeer{"cuCtxDisablePeerAccess", kSucceeds};
 
   Entry<int, api::DeviceResource*, int> deviceResource{"cuDeviceGetDevResource"};
   Entry<api::DeviceResource*, unsigned*, const api::DeviceResource*, api::DeviceResource*, unsigned, unsigned>
@@ -72,16 +79,16 @@ struct Driver {
 
   Entry<api::Stream*, unsigned, int> createStream{"cuStreamCreateWithPriority"};
   Entry<api::Stream> destroyStream{"cuStreamDestroy_v2"};
-  Entry<api::Stream> drainStream{"cuStreamSynchronize"};
-  Entry<api::Stream> queryStream{"cuStreamQuery"};
-  Entry<api::Stream, api::Event, unsigned> streamWait{"cuStreamWaitEvent"};
+  Entry<api::Stream> drainStream{"cuStreamSynchronize", kSucceeds};
+  Entry<api::Stream> queryStream{"cuStreamQuery", kSucceeds};
+  Entry<api::Stream, api::Event, unsigned> streamWait{"cuStreamWaitEvent", kSucceeds};
   Entry<api::Stream, api::StreamCallback, void*, unsigned> addCallback{"cuStreamAddCallback"};
   Entry<api::Stream, unsigned, const api::Value*, unsigned> queueValues{"cuStreamBatchMemOp_v2"};
 
-  Entry<api::Event*, unsigned> createEvent{"cuEventCreate"};
-  Entry<api::Event, api::Stream> recordEvent{"cuEventRecord"};
-  Entry<api::Event> waitForEvent{"cuEventSynchronize"};
-  Entry<api::Event> queryEvent{"cuEventQuery"};
+  Entry<api::Event*, unsigned> createEvent{"cuEventCreate", kSucceeds};
+  Entry<api::Event, api::Stream> recordEvent{"cuEventRecord", kSucceeds};
+  Entry<api::Event> waitForEvent{"cuEventSynchronize", kSucceeds};
+  Entry<api::Event> queryEvent{"cuEventQuery", kSucceeds};
   Entry<float*, api::Event, api::Event> elapsedTime{"cuEventElapsedTime"};
 
   Entry<api::Module*, const void*, unsigned, int*, void**> loadModule{"cuModuleLoadDataEx"};
@@ -111,13 +118,13 @@ struct Driver {
 
   Entry<size_t*, const api::BackingProperties*, int> granularity{"cuMemGetAllocationGranularity"};
   Entry<uint64_t*, size_t, size_t, uint64_t, uint64_t> reserve{"cuMemAddressReserve"};
-  Entry<uint64_t, size_t> unreserve{"cuMemAddressFree"};
+  Entry<uint64_t, size_t> unreserve{"cuMemAddressFree", kSucceeds};
   Entry<uint64_t*, size_t, const api::BackingProperties*, uint64_t> createBacking{"cuMemCreate"};
   Entry<uint64_t> releaseBacking{"cuMemRelease"};
   Entry<void*, uint64_t, int, uint64_t> exportBacking{"cuMemExportToShareableHandle"};
   Entry<uint64_t*, intptr_t, int> importBacking{"cuMemImportFromShareableHandle"};
   Entry<uint64_t, size_t, size_t, uint64_t, uint64_t> map{"cuMemMap"};
-  Entry<uint64_t, size_t> unmap{"cuMemUnmap"};
+  Entry<uint64_t, size_t> unmap{"cuMemUnmap", kSucceeds};
   Entry<uint64_t, size_t, const api::Access*, size_t> setAccess{"cuMemSetAccess"};
 
   Entry<api::Array*, const api::ArrayShape*> createArray{"cuArray3DCreate_v2"};

@@ -22,7 +22,7 @@ using MipmappedArray = struct OpaqueMipmappedArray*;
 using HostFunction = void (*)(void* data);
 using StreamCallback = void (*)(Stream stream, int status, void* data);
 
-constexpr int kSuccess = 0, kNotReady = 600, kNotSupported = 801;
+constexpr int kSuccess = 0, kDeinitialized = 4, kNotReady = 600, kNotSupported = 801;
 
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventDisableTiming = 2;
@@ -104,7 +104,7 @@ struct HostNode {
 };
 
 enum class ValueOperation : int { kWait32 = 1, kWrite32 = 2, kWait64 = 4, kWrite64 = 5 };
-constexpr unsigned kWaitEqual = 1, kWaitAnd = 2, kWaitNor = 3;
+constexpr unsigned kWaitCyclicAtLeast = 0, kWaitEqual = 1, kWaitAnd = 2, kWaitNor = 3;
 
 struct Value {
   ValueOperation operation;

@@ -66,6 +66,7 @@ struct Registry {
   std::mutex mutex;
   std::set<std::string> names;
   std::set<const RecentKernels*> queues;
+  std::string lastSuspects;  // A fault outlives its queue.
 };
 
 // Never destroyed, since static destructors may call HIP.
@@ -85,6 +86,8 @@ int hipErrorOf(int status) {
   }
   return hipErrorUnknown;
 }
+
+bool hasContextEnded(int status) { return isKernelFault(status) || status == api::kDeinitialized; }
 
 std::string describeStatus(int status) {
   const char* text = nullptr;
@@ -125,7 +128,8 @@ std::string RecentKernels::describeAll() {
   }
   std::string phrase;
   for (const std::string& name : suspects) phrase += (phrase.empty() ? ", most likely " : " or ") + name;
-  return phrase;
+  if (!phrase.empty()) registry().lastSuspects = phrase;
+  return registry().lastSuspects;
 }
 
 }  // namespace rosehip::cuda

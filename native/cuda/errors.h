@@ -10,6 +10,8 @@ namespace rosehip::cuda {
 
 int hipErrorOf(int status);
 std::string describeStatus(int status);
+// By a kernel's fault, or by the driver's shutdown. Every later call gives the same status.
+bool hasContextEnded(int status);
 
 // Demangles a kernel's symbol. The result lasts as long as the process, so it outlives its module.
 const std::string* lastingKernelName(const std::string& symbol);
@@ -26,7 +28,7 @@ class RecentKernels {
     for (auto& name : names_) name.store(nullptr, std::memory_order_relaxed);
   }
 
-  // A phrase that names the kernels of all queues, or nothing if there are none.
+  // A phrase that names the kernels of all queues. If there are none, it is what the last call gave.
   static std::string describeAll();
 
  private:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "held_call.h"
+
 namespace rosehip::cuda {
 
 namespace {
@@ -11,8 +13,8 @@ using Part = GraphInstance::Part;
 // Adds each step as a CUDA node that follows the one before.
 class ChainBuilder final : public StepSink {
  public:
-  ChainBuilder(api::Graph graph, api::Context context, std::vector<api::Node> dependencies)
-      : graph_(graph), context_(context), dependencies_(std::move(dependencies)) {}
+  ChainBuilder(Device& device, api::Graph graph, api::Context context, std::vector<api::Node> dependencies)
+      : device_(device), graph_(graph), context_(context), dependencies_(std::move(dependencies)) {}
 
   void take(const KernelStep& step) override {
     ArgumentList arguments(step.arguments);
@@ -32,8 +34,11 @@ class ChainBuilder final : public StepSink {
   }
 
   void take(const HostCall& step) override {
-    const api::HostNode node{[](void* call) { runHostCall(*static_cast<HostCall*>(call), 0); }, keep(step)};
+    HeldCall* const call = keep(step);
+    const api::HostNode node{HeldCall::start, call};
     add(driver().addHostNode, &node);
+    take(call->waitForReturn());
+    take(call->rearm());
   }
 
   // The nodes that what follows must wait for. A join is a node of its own, or edges would multiply.
@@ -57,16 +62,17 @@ class ChainBuilder final : public StepSink {
   }
 
   // CUDA frees the copy when the graph and its last run have gone.
-  HostCall* keep(const HostCall& call) {
-    auto copy = std::make_unique<HostCall>(call);
+  HeldCall* keep(const HostCall& call) {
+    auto copy = std::make_unique<HeldCall>(device_.words(), call);
     api::UserObject owner = nullptr;
-    const api::HostFunction destroy = [](void* kept) { delete static_cast<HostCall*>(kept); };
+    const api::HostFunction destroy = [](void* kept) { delete static_cast<HeldCall*>(kept); };
     driver().createUserObject(&owner, copy.get(), destroy, 1, api::kUserObjectNoSync);
-    HostCall* const kept = copy.release();
+    HeldCall* const kept = copy.release();
     driver().attachUserObject(graph_, owner, 1, api::kUserObjectMove);
     return kept;
   }
 
+  Device& device_;
   const api::Graph graph_;
   const api::Context context_;
   std::vector<api::Node> dependencies_;
@@ -136,7 +142,7 @@ void GraphInstance::build(std::span<const GraphNode> nodes) {
     std::ranges::sort(dependencies);
     dependencies.erase(std::unique(dependencies.begin(), dependencies.end()), dependencies.end());
 
-    ChainBuilder chain(graph_, context_, std::move(dependencies));
+    ChainBuilder chain(device_, graph_, context_, std::move(dependencies));
     if (node.command) translate(*node.command, device_, chain);
     ends.push_back(chain.finish());
     nodes_.push_back({std::move(chain.parts)});

@@ -20,6 +20,13 @@ PinnedPages& pinnedPages() {
   return *instance;
 }
 
+uint64_t pinOwnPages(void* pages, size_t bytes) {
+  uint64_t deviceAddress = 0;
+  driver().pin(reinterpret_cast<uint64_t>(pages), bytes, api::kHostPortableAndMapped);
+  driver().pinnedAddress(&deviceAddress, reinterpret_cast<uint64_t>(pages), 0);
+  return deviceAddress;
+}
+
 PinnedPages::Runs::const_iterator PinnedPages::firstEndingAfter(uint64_t address) const {
   const auto next = runs_.upper_bound(address);
   return next != runs_.begin() && std::prev(next)->second.end > address ? std::prev(next) : next;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace rosehip::cuda {
 
@@ -31,6 +32,19 @@ class PinnedPages {
   Runs runs_;
   std::atomic<bool> everUsed_ = false;
 };
+
+// Gives the address at which devices see whole pages that the engine itself owns. A context must be current.
+uint64_t pinOwnPages(void* pages, size_t bytes);
+
+// A zeroed T that our threads share with a device. Memory of the driver's would vanish under them at exit.
+template <typename T>
+std::pair<T*, uint64_t> makeLastingPages() {
+  struct alignas(4096) Pages {
+    T value;
+  };
+  auto* const pages = new Pages{};
+  return {&pages->value, pinOwnPages(pages, sizeof *pages)};
+}
 
 // Registration is for the whole process.
 PinnedPages& pinnedPages();

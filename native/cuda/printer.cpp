@@ -23,10 +23,6 @@ namespace {
 // A kernel cannot wake a thread, so ours polls: all the time just after a line, and ever less later.
 constexpr auto kEagerTime = 200us, kLongestSleep = 2000us;
 
-struct alignas(4096) MailboxPages {
-  Mailbox mailbox;
-};
-
 std::string sentBy(const Slot& slot, unsigned lane) {
   std::string bytes;
   for (unsigned word = 0; bytes.size() < slot.sentBytes[lane]; word++) {
@@ -43,14 +39,14 @@ void forEachLane(unsigned lanes, const auto& visit) {
 
 }  // namespace
 
-// The mailbox is our own memory. The driver's would vanish under the thread as the process exits.
-Printer::Printer() : mailbox_(&(new MailboxPages{})->mailbox) {
-  const uint64_t mailbox = pinnedPages().pin(reinterpret_cast<uint64_t>(mailbox_), sizeof(MailboxPages));
+Printer::Printer() {
+  const auto [onHost, onDevice] = makeLastingPages<Mailbox>();
+  mailbox_ = onHost;
   uint64_t locks = 0;
   driver().allocate(&locks, kSlots * sizeof(unsigned));
   driver().fill32(locks, 0, kSlots, nullptr);
   driver().drainStream(nullptr);
-  channel_ = {reinterpret_cast<Mailbox*>(mailbox), reinterpret_cast<unsigned*>(locks)};
+  channel_ = {reinterpret_cast<Mailbox*>(onDevice), reinterpret_cast<unsigned*>(locks)};
   if (!cpu::startThread("rosehip-printf", [this] { watch(); })) {
     throw EngineError(hipErrorOutOfMemory, "the system refuses a thread for printf");
   }

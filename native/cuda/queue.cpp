@@ -4,6 +4,7 @@
 
 #include "fence.h"
 #include "graph.h"
+#include "held_call.h"
 
 namespace rosehip::cuda {
 
@@ -79,12 +80,11 @@ void CudaQueue::take(const api::Value& step) { driver().queueValues(stream_, 1, 
 
 // Unlike a CUDA host function, a callback runs after a fault too, so whoever waits for it wakes.
 void CudaQueue::take(const HostCall& step) {
-  auto call = std::make_unique<HostCall>(step);
-  const api::StreamCallback runOnce = [](api::Stream, int status, void* data) {
-    runHostCall(*std::unique_ptr<HostCall>(static_cast<HostCall*>(data)), hipErrorOf(status));
-  };
-  driver().addCallback(stream_, runOnce, call.get(), 0);
+  auto call = std::make_unique<HeldCall>(device_.words(), step);
+  const api::Value wait = call->waitForReturn();
+  driver().addCallback(stream_, HeldCall::startOnce, call.get(), 0);
   call.release();
+  take(wait);
 }
 
 void CudaQueue::drain() {

@@ -1,10 +1,49 @@
 #include "stream.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <set>
+#include <thread>
+
+#include "errors.h"
 
 namespace rosehip::cuda {
 
 namespace {
+
+// The driver keeps room for some streams, and waits for the device to be idle before it makes more.
+constexpr size_t kStreamsWithoutWaiting = 256;
+
+// As long as the core gives, in src/runtime/module/registration.ts.
+constexpr std::chrono::seconds kGraceAtExit{2};
+
+struct LiveStreams {
+  const pid_t process = getpid();
+  std::mutex mutex;
+  std::set<api::Stream> handles;
+
+  bool isAnyBusy() {
+    const std::lock_guard lock(mutex);
+    return std::ranges::any_of(handles, [](auto each) { return driver().queryStream.attempt(each) == api::kNotReady; });
+  }
+};
+
+LiveStreams& liveStreams() {
+  static auto* const instance = new LiveStreams;
+  return *instance;
+}
+
+// The core waits at exit too, but by then the driver has shut down and dropped the work.
+void letWorkFinish() {
+  if (getpid() != liveStreams().process) return;
+  const auto deadline = std::chrono::steady_clock::now() + kGraceAtExit;
+  while (liveStreams().isAnyBusy() && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
 
 // CUDA's priorities rise as their numbers fall, and its default is the lowest.
 int streamPriority(int hipPriority) {
@@ -16,18 +55,39 @@ int streamPriority(int hipPriority) {
 
 }  // namespace
 
+void Stream::prepareDevice() {
+  std::vector<api::Stream> streams(kStreamsWithoutWaiting);
+  for (api::Stream& stream : streams) driver().createStream(&stream, api::kStreamNonBlocking, 0);
+  for (const api::Stream stream : streams) driver().destroyStream(stream);
+  // Exit handlers run last first, so this comes before the driver's.
+  [[maybe_unused]] static const int once = (liveStreams(), std::atexit(letWorkFinish));
+}
+
 Stream::Stream(Device& device, const QueueOptions& options) : device(device) {
   device.makeCurrent();
-  const int priority = streamPriority(options.priority);
-  if (!options.cuMask.empty()) partition = device.partitions().acquire(options.cuMask);
-  if (partition) {
-    handle = partition->createStream(priority);
-  } else {
-    driver().createStream(&handle, api::kStreamNonBlocking, priority);
+  try {
+    const int priority = streamPriority(options.priority);
+    if (!options.cuMask.empty()) partition = device.partitions().acquire(options.cuMask);
+    if (partition) {
+      handle = partition->createStream(priority);
+    } else {
+      driver().createStream(&handle, api::kStreamNonBlocking, priority);
+    }
+  } catch (const EngineError&) {
+    // Without a stream, the core would have nothing to wait on and so never hear of a fault.
+    if (hasContextEnded(driver().queryStream.attempt(nullptr))) return;
+    throw;
   }
+  const std::lock_guard lock(liveStreams().mutex);
+  liveStreams().handles.insert(handle);
 }
 
 Stream::~Stream() {
+  if (!handle) return;
+  {
+    const std::lock_guard lock(liveStreams().mutex);
+    liveStreams().handles.erase(handle);
+  }
   if (partition) {
     partition->retire(handle);
   } else {

@@ -10,9 +10,12 @@ struct Stream {
   Stream(const Stream&) = delete;
   ~Stream();
 
+  // For a device that has just started, and is current.
+  static void prepareDevice();
+
   Device& device;
   std::shared_ptr<Partition> partition;  // Null for the whole device.
-  api::Stream handle = nullptr;
+  api::Stream handle = nullptr;          // Null if the context has ended, which every use then reports.
 };
 
 }  // namespace rosehip::cuda

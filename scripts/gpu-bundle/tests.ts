@@ -1,5 +1,6 @@
 // Builds the tests that have a meaning on a GPU. Each becomes a line of cases.txt: its name, then its command.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join, parse } from "node:path";
 import { build } from "esbuild";
 import { root } from "../../src/root.ts";
@@ -43,55 +44,69 @@ function isTiedToCpu({ options: { env = {}, flags = [] } = {} }: Suite): boolean
 const isScript = ({ sources }: Suite): boolean => sources[0].endsWith(".ts");
 const needsTools = (suite: Suite): boolean => isScript(suite) || !!suite.options?.flags?.includes("-lhiprtc");
 
+/** It runs one of the suite's cases, once the case's name follows it. */
+function commandOf(program: string, suite: Suite): string {
+  if (isScript(suite)) return `node ${program}.mjs`;
+  const { env = {}, files = {} } = suite.options ?? {};
+  return [
+    "env",
+    ...Object.entries(env).map(([name, value]) => `'${name}=${value}'`),
+    ...Object.keys(files).map((name) => `${name}=./${program}.${name}`),
+    `./${program}`,
+  ].join(" ");
+}
+
+const sharedObjects = new Map<string, Promise<string>>();
+
+async function buildProgram(path: string, { sources, options = {}, shared }: Suite): Promise<void> {
+  const flags = [...(options.flags ?? [])];
+  if (shared) {
+    if (!sharedObjects.has(shared.source)) sharedObjects.set(shared.source, buildHip(shared.source, shared.options));
+    flags.push(`-Wl,${await sharedObjects.get(shared.source)}`);
+  }
+  copyFileSync(await buildHip(sources, { ...options, flags }), path);
+  for (const [name, file] of Object.entries(await buildFiles(options))) copyFileSync(file, `${path}.${name}`);
+}
+
 /** What fails to build stays on the list, so that run.sh reports it as failed. */
-async function place(path: string, make: () => Promise<string>): Promise<void> {
+async function buildSuite(path: string, suite: Suite): Promise<void> {
   console.log(`  ${parse(path).base}`);
+  const script = { platform: "node", format: "esm", target: "node20", packages: "external", bundle: true } as const;
   try {
-    copyFileSync(await make(), path);
+    if (!isScript(suite)) return await buildProgram(path, suite);
+    await build({ ...script, entryPoints: [join(root, suite.sources[0])], outfile: `${path}.mjs` });
   } catch (error) {
     console.error((error as Error).message);
     process.exitCode = 1;
   }
 }
 
-/** Gives the command that runs one of its cases, less the case's name. */
-async function writeSuite(folder: string, program: string, suite: Suite): Promise<string> {
-  const { sources, options = {}, shared } = suite;
-  if (isScript(suite)) {
-    const settings = { platform: "node", format: "esm", target: "node20", packages: "external" } as const;
-    const outfile = join(folder, `${program}.mjs`);
-    await build({ ...settings, entryPoints: [join(root, sources[0])], outfile, bundle: true });
-    return `node ${program}.mjs`;
-  }
-  const objects = shared ? [`-Wl,${await buildHip(shared.source, shared.options)}`] : [];
-  const flags = [...(options.flags ?? []), ...objects];
-  await place(join(folder, program), () => buildHip(sources, { ...options, flags }));
-  const variables = Object.entries(options.env ?? {}).map(([name, value]) => `'${name}=${value}'`);
-  for (const [name, path] of Object.entries(await buildFiles(options))) {
-    copyFileSync(path, join(folder, `${program}.${name}`));
-    variables.push(`${name}=./${program}.${name}`);
-  }
-  return ["env", ...variables, `./${program}`].join(" ");
+async function runOnEachCore(jobs: (() => Promise<unknown>)[]): Promise<void> {
+  const work = async (): Promise<void> => {
+    for (let job = jobs.shift(); job; job = jobs.shift()) await job();
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
 }
 
 export async function writeTests(folder: string, filters: string[], hasTools: boolean): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const suites = (await listSuites(filters)).filter((each) => !isTiedToCpu(each) && (hasTools || !needsTools(each)));
   const lines: string[] = [];
-  const commands = new Map<string, { program: string; command: string }>();
+  const builds: (() => Promise<unknown>)[] = [];
+  const programs = new Map<string, string>();
   for (const suite of suites) {
     const key = JSON.stringify([suite.sources, suite.options]);
-    if (!commands.has(key)) {
-      const program = `${isScript(suite) ? "node" : parse(suite.sources[0]).name}-${commands.size}`;
-      commands.set(key, { program, command: await writeSuite(folder, program, suite) });
-    }
-    const { program, command } = commands.get(key)!;
+    const program = programs.get(key) ?? `${isScript(suite) ? "node" : parse(suite.sources[0]).name}-${programs.size}`;
+    if (!programs.has(key)) builds.push(() => buildSuite(join(folder, program), suite));
+    programs.set(key, program);
+    const command = commandOf(program, suite);
     lines.push(...(suite.names?.map((name) => `${program}.${name} ${command} ${name}`) ?? [`${program} ${command}`]));
   }
   for (const { name, sources, flags, command } of filters.length === 0 ? wholePrograms : []) {
     if (!hasTools && command.includes("node ")) continue;
-    if (sources) await place(join(folder, name), () => buildHip(sources, { flags }));
+    if (sources) builds.push(() => buildSuite(join(folder, name), { sources, options: { flags } }));
     lines.push(`${name} ${command}`);
   }
+  await runOnEachCore(builds);
   writeFileSync(join(folder, "cases.txt"), lines.map((line) => `${line}\n`).join(""));
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "helpers.h"
+#include "objects.h"
 
 __global__ void noteUnit(unsigned* units) {
   for (const long long start = wall_clock64(); wall_clock64() - start < 20000;) {}
@@ -174,4 +175,81 @@ CASE(theStartOfPhysicalMemoryMayBeMapped) {
     HIP_OK(hipMemUnmap(start, units * unit));
   }
   HIP_OK(hipMemRelease(handle));
+}
+
+static void waitUntilSet(void* flag) {
+  while (__atomic_load_n(static_cast<int*>(flag), __ATOMIC_ACQUIRE) == 0) usleep(100);
+}
+
+static void set(void* flag) { __atomic_store_n(static_cast<int*>(flag), 1, __ATOMIC_RELEASE); }
+
+CASE(aCallbackMayWaitForThatOfAnotherStreamOrGraph) {
+  int* flags = pinned(2);
+  const hipStream_t first = newStream(), second = newStream(), third = newStream();
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  HIP_OK(hipStreamBeginCapture(second, hipStreamCaptureModeGlobal));
+  HIP_OK(hipLaunchHostFunc(second, waitUntilSet, flags + 1));
+  HIP_OK(hipLaunchHostFunc(second, set, flags));
+  HIP_OK(hipStreamEndCapture(second, &graph));
+  HIP_OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  for (int round = 0; round < 3; round++) {
+    flags[0] = flags[1] = 0;
+    HIP_OK(hipLaunchHostFunc(first, waitUntilSet, flags));
+    HIP_OK(hipGraphLaunch(executable, second));
+    usleep(5000);
+    CHECK_EQ(hipStreamQuery(first), hipErrorNotReady);
+    CHECK_EQ(hipStreamQuery(second), hipErrorNotReady);
+    HIP_OK(hipLaunchHostFunc(third, set, flags + 1));
+    finish();
+    CHECK_EQ(flags[0], 1);
+  }
+}
+
+CASE(aCallbackMayQueryAnEvent) {
+  static const hipEvent_t event = newEvent();
+  static hipError_t result = hipErrorUnknown;
+  HIP_OK(hipEventRecord(event));
+  HIP_OK(hipLaunchHostFunc(nullptr, [](void*) { result = hipEventQuery(event); }, nullptr));
+  finish();
+  HIP_OK(result);
+}
+
+__global__ void setInAnotherFile(int* value);
+
+CASE(firstUsesDoNotWaitForACallback) {
+  int* words = pinned(3);
+  const hipStream_t held = newStream(hipStreamNonBlocking);
+  HIP_OK(hipLaunchHostFunc(held, waitUntilSet, words));
+  HIP_OK(hipStreamWaitValue32(held, words, 1, hipStreamWaitValueGte));
+  for (int stream = 0; stream < 200; stream++) addOne<<<1, 1, 0, newStream()>>>(words + 1);
+  setInAnotherFile<<<1, 1>>>(words + 2);
+  set(words);
+  finish();
+  CHECK_EQ(words[1], 200);
+  CHECK_EQ(words[2], 1);
+}
+
+static struct Owner {
+  ~Owner() {
+    if (!memory) return;
+    HIP_OK(hipEventSynchronize(event));
+    HIP_OK(hipDeviceSynchronize());
+    HIP_OK(hipFree(memory));
+    HIP_OK(hipHostFree(onHost));
+    HIP_OK(hipEventDestroy(event));
+    HIP_OK(hipStreamDestroy(stream));
+    cases::end(0);
+  }
+  int *memory = nullptr, *onHost;
+  hipEvent_t event;
+  hipStream_t stream;
+} owner;
+
+CASE(aStaticDestructorMayFreeWhatMainMade) {
+  HIP_OK(hipMalloc(&owner.memory, sizeof(int)));
+  owner.onHost = pinned();
+  addOne<<<1, 1, 0, owner.stream = newStream()>>>(owner.memory);
+  HIP_OK(hipEventRecord(owner.event = newEvent(), owner.stream));
+  exit(1);
 }

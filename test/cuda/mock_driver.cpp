@@ -77,6 +77,9 @@ int cuMemAlloc_v2(void** address, size_t bytes) {
   return give(address, std::aligned_alloc(256, bytes));
 }
 
+int cuMemHostRegister_v2(uint64_t, size_t, unsigned) { return current ? kSuccess : kInvalidContext; }
+int cuMemHostGetDevicePointer_v2(uint64_t* onDevice, uint64_t onHost, unsigned) { return give(onDevice, onHost); }
+
 int cuModuleLoadDataEx(Object** module, const void*, unsigned, int*, void**) { return makeInContext(module); }
 int cuModuleGetFunction(Object** function, Object* module, const char*) { return give(function, module); }
 int cuFuncSetAttribute(Object*, int, int) { return kSuccess; }

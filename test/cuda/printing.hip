@@ -38,6 +38,8 @@ std::string printedBy(int blocks, int threads, Body body) {
 #define FIVE_TIMES(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 #define FIVE_FORMATS(text) text text text text text
 
+__global__ void setInAnotherFile(int* value) { *value = 1; }
+
 CASE(formatsAreTheHosts) {
   CHECK_PRINTS("plain, 100%%");
   CHECK_PRINTS("%zu %td %jd %hhd %hx %lu %c", size_t{1} << 40, ptrdiff_t{-2}, intmax_t{-3}, char{-4}, short{5}, 6ul,

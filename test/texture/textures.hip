@@ -205,7 +205,14 @@ CASE(a_surface_ignores_what_lies_outside_it) {
   HIP_OK(hipDestroySurfaceObject(surface));
 }
 
-CASE(scales_texel_coordinates_to_a_mipmap_level) {
+CASE(a_line_has_a_border_only_at_its_ends) {
+  const hipTextureObject_t line =
+      textureOf(arrayOf<float>({2, 4}, {2, 0, 0}), sampling(hipFilterModeLinear, hipAddressModeBorder));
+  expectReads<float>({1, 2, 3, 4, 2}, [=](int i) { return tex1D<float>(line, i / 2.0f); });
+}
+
+// HIP and CUDA both ask for normalized coordinates here. Without them, NVIDIA counts texels of the level that it reads.
+CASE(cpu_scales_texel_coordinates_to_a_mipmap_level) {
   hipResourceDesc resource = {hipResourceTypeMipmappedArray, {}};
   const hipChannelFormatDesc channels = hipCreateChannelDesc<int>();
   HIP_OK(hipMallocMipmappedArray(&resource.res.mipmap.mipmap, &channels, {4, 0, 0}, 2));

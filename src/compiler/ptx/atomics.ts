@@ -120,7 +120,7 @@ class Lowering {
     return this.builder.cast(this.type.kind === "pointer" ? "inttoptr" : "bitcast", exact, this.type);
   }
 
-  private compareAndSwap(address: Value, expected: Value, value: Value): Value {
+  private compareAndSwap(address: Value, expected: Value, value: Value): Instruction {
     const text = `${this.opcode("atom", `cas.b${value.type.bits}`)} $0, [$1], $2, $3;`;
     return inlinePtx(this.builder, text, [value.type], [address, expected, value]);
   }
@@ -143,6 +143,12 @@ class Lowering {
     return this.fromBits(inlinePtx(builder, text, [value.type], [this.address(), value]));
   }
 
+  /** Most calls of a minimum or maximum change nothing, and a relaxed one then need not contend for the word. */
+  private get mayLeaveUnchanged(): boolean {
+    const { access, order } = this;
+    return order === "relaxed" && access.opcode === "atomicrmw" && /m(in|ax)$/.test(access.atomicOperation);
+  }
+
   /** A single byte is swapped within the half word that holds it. */
   private inLoop(): Value {
     const { access, builder, bits } = this;
@@ -160,10 +166,15 @@ class Lowering {
     const old = this.fromBits(builder.binary("lshr", expected, shift));
     const change = builder.binary("xor", this.toBits(old), this.toBits(updatedValue(builder, access, old)));
     const wanted = builder.binary("xor", expected, builder.binary("shl", builder.resize(change, word), shift));
+    if (this.mayLeaveUnchanged) {
+      const swap = head.parent.addBlock();
+      builder.branch(builder.icmp("eq", wanted, expected), tail, swap);
+      builder.atEnd(swap);
+    }
     const found = this.compareAndSwap(address, expected, wanted);
     builder.branch(builder.icmp("eq", found, expected), tail, loop);
     expected.addIncoming(first, head);
-    expected.addIncoming(found, loop);
+    expected.addIncoming(found, found.block);
     return old;
   }
 

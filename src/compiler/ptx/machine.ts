@@ -46,13 +46,18 @@ function explainFatalError(reason: string): void {
   process.exit(1);
 }
 
+/** Where floats flush their subnormals, LLVM 19 has halves do so too. */
+function keepHalfSubnormals(ptx: string): string {
+  return ptx.replace(/^(\t[a-z.]+)\.ftz(?=[\w.]*\.f16)/gm, "$1");
+}
+
 let fatalErrorHandler: number | undefined;
 
 export function emitPtx(target: TargetMachine, module: IrModule): string {
   fatalErrorHandler ??= Number(koffi.register(explainFatalError, koffi.pointer(koffi.proto("void", ["const char *"]))));
   c.LLVMInstallFatalErrorHandler(fatalErrorHandler);
   try {
-    return target.emit(module, "assembly").toString();
+    return keepHalfSubnormals(target.emit(module, "assembly").toString());
   } finally {
     c.LLVMResetFatalErrorHandler();
   }

@@ -14,7 +14,7 @@ function toInteger(rounding: string): Replacement {
 }
 
 const replacements: Record<string, Replacement> = {
-  "llvm.canonicalize": (_, [x]) => x, // Nothing flushes denormals, so every number is canonical.
+  "llvm.canonicalize": (_, [x]) => x, // Every number is canonical, but for a subnormal that should flush.
   "llvm.lround": toInteger("llvm.round"),
   "llvm.llround": toInteger("llvm.round"),
   "llvm.lrint": toInteger("llvm.rint"),

@@ -6,6 +6,7 @@ import type { Device } from "../device/device.ts";
 import type { Blocking, Launcher, NativeKernel } from "../engine.ts";
 import { hex, HipError } from "../error.ts";
 import type { Handle } from "../handles.ts";
+import { loadAhead } from "./load-ahead.ts";
 import type { LoadedModule } from "./loaded-module.ts";
 import type { Program } from "./program.ts";
 
@@ -56,7 +57,9 @@ export class KernelFunction {
 
   *on(ctx: Context, device: Device): Blocking<Kernel> {
     const known = this.kernels[device.id];
-    return known ?? (yield* this.program.withModule(ctx, device, (module) => this.find(ctx, device, module)));
+    if (known) return known;
+    yield* loadAhead(ctx, device);
+    return yield* this.program.withModule(ctx, device, (module) => this.find(ctx, device, module));
   }
 
   private *find(ctx: Context, device: Device, module: LoadedModule): Blocking<Kernel> {

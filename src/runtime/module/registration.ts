@@ -39,6 +39,10 @@ function fatBinaryOf(ctx: Context, handle: Handle): FatBinary {
   return ctx.handles.get(FatBinary, handle, "fat binary");
 }
 
+export function registeredPrograms(ctx: Context): Program[] {
+  return [...registry(ctx).live];
+}
+
 /** The builds of the first fat binary, which stand for those of the whole program. */
 export function* programArchitectures(ctx: Context): Blocking<readonly Build[]> {
   const [first] = registry(ctx).live;

@@ -126,16 +126,16 @@ export function hipStreamAddCallback(
   callback: Address,
   userData: bigint,
   flags: number,
-): void {
+): Blocking {
   requirePointer(callback, "callback");
   if (flags !== 0) throw invalidValue(`flags is ${hex(flags)}, but must be 0`);
   const stream = ctx.stream(handle);
   stream.capture?.refuse(ctx, "a capture takes host functions, but no stream callbacks");
-  stream.submit(ctx, { kind: "hostCall", function: callback, data: userData, stream: handle });
+  return stream.submitHolding(ctx, { kind: "hostCall", function: callback, data: userData, stream: handle });
 }
 
-export function hipLaunchHostFunc(ctx: Context, handle: Handle, function_: Address, userData: bigint): void {
+export function hipLaunchHostFunc(ctx: Context, handle: Handle, function_: Address, userData: bigint): Blocking {
   const stream = ctx.stream(handle);
   requirePointer(function_, "fn");
-  stream.submit(ctx, { kind: "hostCall", function: function_, data: userData });
+  return stream.submitHolding(ctx, { kind: "hostCall", function: function_, data: userData });
 }

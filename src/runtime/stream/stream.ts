@@ -4,6 +4,7 @@ import type { Device } from "../device/device.ts";
 import type { Blocking, Engine, Fence, Queue } from "../engine.ts";
 import { hex, HipError, ignoringErrors } from "../error.ts";
 import type { Handle } from "../handles.ts";
+import { loadAhead } from "../module/load-ahead.ts";
 import type { StreamCapture } from "./capture-hooks.ts";
 
 export interface StreamOptions {
@@ -66,6 +67,12 @@ export class Stream {
     if (this.capture) return this.capture.add(ctx, this, command);
     this.beginWork(ctx);
     this.engine.enqueue(this.queue, command);
+  }
+
+  /** Queues commands that may wait for the host. */
+  *submitHolding(ctx: Context, ...commands: Command[]): Blocking {
+    yield* loadAhead(ctx, this.device);
+    for (const command of commands) this.submit(ctx, command);
   }
 
   /** Comes before anything is enqueued on `queue`. */

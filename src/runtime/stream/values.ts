@@ -11,6 +11,7 @@ import {
 import type { Address } from "../caller-memory.ts";
 import type { Comparison, ValueCommand } from "../commands.ts";
 import type { Context } from "../context.ts";
+import type { Blocking } from "../engine.ts";
 import { hex, invalidValue, requirePointer } from "../error.ts";
 import { hipStreamBatchMemOpParams } from "../generated/structs.ts";
 import type { Handle } from "../handles.ts";
@@ -54,8 +55,8 @@ export function hipStreamWaitValue32(
   value: number,
   flags: number,
   mask: number,
-): void {
-  ctx.stream(stream).submit(ctx, wait(ctx, pointer, 4, BigInt(value), flags, BigInt(mask)));
+): Blocking {
+  return ctx.stream(stream).submitHolding(ctx, wait(ctx, pointer, 4, BigInt(value), flags, BigInt(mask)));
 }
 
 export function hipStreamWaitValue64(
@@ -65,8 +66,8 @@ export function hipStreamWaitValue64(
   value: bigint,
   flags: number,
   mask: bigint,
-): void {
-  ctx.stream(stream).submit(ctx, wait(ctx, pointer, 8, value, flags, mask));
+): Blocking {
+  return ctx.stream(stream).submitHolding(ctx, wait(ctx, pointer, 8, value, flags, mask));
 }
 
 function readOperation(ctx: Context, at: Address): ValueCommand[] {
@@ -106,8 +107,8 @@ export function hipStreamBatchMemOp(
   count: number,
   operations: Address,
   flags: number,
-): void {
+): Blocking {
   const stream = ctx.stream(handle);
   if (flags !== 0) throw invalidValue(`flags is ${hex(flags)}, but must be 0`);
-  for (const command of readBatch(ctx, count, operations)) stream.submit(ctx, command);
+  return stream.submitHolding(ctx, ...readBatch(ctx, count, operations));
 }

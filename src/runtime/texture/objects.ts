@@ -74,7 +74,7 @@ export function objectOf(ctx: Context, kind: Kind, handle: number): ImageObject 
 }
 
 /** Replaces the settings that do not apply to this source by those that HIP uses in their place. */
-function effectiveSampler(given: HIP_TEXTURE_DESC, { type, texel, isCube }: Source): HIP_TEXTURE_DESC {
+function effectiveSampler(given: HIP_TEXTURE_DESC, { type, texel, isCube, isLine }: Source): HIP_TEXTURE_DESC {
   if (given.addressMode.some((mode) => mode < 0 || mode > hipAddressModeBorder)) {
     throw invalidValue(`${given.addressMode.join(", ")} are not all address modes`);
   }
@@ -85,8 +85,9 @@ function effectiveSampler(given: HIP_TEXTURE_DESC, { type, texel, isCube }: Sour
   const isSrgb = (given.flags & HIP_TRSF_SRGB) !== 0 && texel.format === HIP_AD_FORMAT_UNSIGNED_INT8 && !readsIntegers;
   const filter = (mode: number): number =>
     mode === hipFilterModeLinear && !readsIntegers && !isLinear ? mode : hipFilterModePoint;
-  const addressing = (mode: number): number =>
-    !isCube && (isNormalized || mode === hipAddressModeBorder) ? mode : hipAddressModeClamp;
+  // NVIDIA samples a line at the edge of a single row, where a border in y would blend in.
+  const addressing = (mode: number, axis: number): number =>
+    !isCube && !(isLine && axis > 0) && (isNormalized || mode === hipAddressModeBorder) ? mode : hipAddressModeClamp;
   return {
     ...given,
     addressMode: given.addressMode.map(addressing),

@@ -51,6 +51,8 @@ export interface Source extends TextureSource {
   /** For sampling in software. */
   readonly levels: readonly Level[];
   readonly isCube: boolean;
+  /** An array of one dimension. */
+  readonly isLine?: boolean;
 }
 
 export function levelOf({ storage, rowPitch, slicePitch, shape }: HipArray): Level {
@@ -65,9 +67,10 @@ export function levelOf({ storage, rowPitch, slicePitch, shape }: HipArray): Lev
 }
 
 function sourceInArrays(type: number, resource: Address, arrays: readonly HipArray[]): Source {
-  const { texel, flags } = arrays[0].shape;
+  const { texel, flags, height } = arrays[0].shape;
   const isCube = (flags & hipArrayCubemap) !== 0;
-  return { type, resource, texel, width: 0, height: 0, rowPitch: 0, levels: arrays.map(levelOf), isCube };
+  const levels = arrays.map(levelOf);
+  return { type, resource, texel, width: 0, height: 0, rowPitch: 0, levels, isCube, isLine: height === 0 };
 }
 
 function sourceInMemory(ctx: Context, type: number, texel: TexelFormat, level: Level): Source {
