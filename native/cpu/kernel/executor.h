@@ -52,8 +52,8 @@ class Executor {
   // Room on a stack that is known to be sound, for the way out after a fault.
   std::byte* rescueStack() const { return stack_.end(); }
 
-  void switchTo(Fiber& next) { std::exchange(active_, &next)->switchTo(next); }
-  void switchToMain() { switchTo(main_); }
+  uint64_t handOver(Fiber& next, uint64_t value) { return std::exchange(active_, &next)->handOver(next, value); }
+  void switchToMain() { std::exchange(active_, &main_)->switchTo(main_); }
   // Lets the thread do other work, unless it came here only a moment ago.
   void yield();
   void setFault(const Fault& fault) { fault_ = fault; }

@@ -14,12 +14,7 @@
 // A switch saves only what the System V ABI has a callee keep. A new fiber "returns" into
 // rosehip_start_fiber, which calls r12 with rbx and ends a debugger's backtrace.
 asm(R"(
-  .pushsection .text
-  .p2align 4
-  .globl rosehip_switch_stacks
-  .hidden rosehip_switch_stacks
-  .type rosehip_switch_stacks, @function
-rosehip_switch_stacks:
+  .macro rosehip_swap
   push %rbp
   push %r15
   push %r14
@@ -34,8 +29,28 @@ rosehip_switch_stacks:
   pop %r14
   pop %r15
   pop %rbp
+  .endm
+
+  .pushsection .text
+  .p2align 4
+  .globl rosehip_switch_stacks
+  .hidden rosehip_switch_stacks
+  .type rosehip_switch_stacks, @function
+rosehip_switch_stacks:
+  rosehip_swap
   ret
   .size rosehip_switch_stacks, . - rosehip_switch_stacks
+
+  .p2align 4
+  .globl rosehip_hand_over
+  .hidden rosehip_hand_over
+  .type rosehip_hand_over, @function
+rosehip_hand_over:
+  rosehip_swap
+  mov %rdx, %rax
+  pop %rcx
+  jmp *%rcx
+  .size rosehip_hand_over, . - rosehip_hand_over
 
   .globl rosehip_start_fiber
   .hidden rosehip_start_fiber

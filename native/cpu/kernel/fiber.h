@@ -1,6 +1,7 @@
 // Stacks, and switching between them.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 
 // Sanitizers must be told of each switch.
 #ifdef __clang__
@@ -32,6 +33,7 @@ class GuardedMemory {
 };
 
 extern "C" void rosehip_switch_stacks(void** from, void* to);
+extern "C" uint64_t rosehip_hand_over(void** from, void* to, uint64_t value);
 
 class Fiber {
  public:
@@ -41,10 +43,21 @@ class Fiber {
   Fiber(const GuardedMemory& stack, size_t slack, void (*body)(void*), void* argument);
   Fiber(const Fiber&) = delete;
 
+  // `handOver` is a switch that gives `value` to the call in which `next` waits. It is for fibers that wait at the
+  // same place as each other, but not where this one is now: a return would be predicted wrongly there, so it jumps.
+  // That pays only if it is a tail call all the way from the kernel.
 #if ROSEHIP_ASAN || ROSEHIP_TSAN
   ~Fiber();
   void switchTo(Fiber& next);
+  uint64_t handOver(Fiber& next, uint64_t value) {
+    next.handed_ = value;
+    switchTo(next);
+    return handed_;
+  }
 #else
+  uint64_t handOver(Fiber& next, uint64_t value) {
+    return rosehip_hand_over(&stackPointer_, next.stackPointer_, value);
+  }
   void switchTo(Fiber& next) { rosehip_switch_stacks(&stackPointer_, next.stackPointer_); }
 #endif
 
@@ -55,6 +68,9 @@ class Fiber {
   void (*body_)(void*) = nullptr;
   void* argument_ = nullptr;
 
+#if ROSEHIP_ASAN || ROSEHIP_TSAN
+  uint64_t handed_ = 0;
+#endif
 #if ROSEHIP_ASAN
   void arrive(void* fakeStack);
   Fiber* previous_ = nullptr;

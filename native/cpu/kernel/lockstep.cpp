@@ -54,23 +54,17 @@ void Lockstep::runBlock() {
 
 uint32_t Lockstep::barrier(uint32_t predicate) {
   votes_ += predicate != 0;
-  waitIn(&Warp::atBarrier);
-  return lastBarrierVotes_;
+  running_->question = Question::kVotes;
+  return waitIn(&Warp::atBarrier);
 }
 
-uint64_t Lockstep::converge(uint32_t site) {
-  meet(site, 0);
-  return meeting_.lanes;
-}
+uint64_t Lockstep::converge(uint32_t site) { return meet(Question::kLanes, site, 0); }
 
-uint64_t Lockstep::ballot(uint32_t site, uint32_t predicate) {
-  meet(site, predicate);
-  return meeting_.nonZero;
-}
+uint64_t Lockstep::ballot(uint32_t site, uint32_t predicate) { return meet(Question::kBallot, site, predicate); }
 
 uint32_t Lockstep::shuffle(uint32_t site, uint32_t value, uint32_t sourceLane) {
-  meet(site, value);
-  return sourceLane < kWidestWave && (meeting_.lanes >> sourceLane & 1) ? meeting_.offered[sourceLane] : 0;
+  running_->sourceLane = sourceLane;
+  return meet(Question::kShuffle, site, value);
 }
 
 void Lockstep::yield() { waitIn(&Warp::polling); }
@@ -83,34 +77,45 @@ void Lockstep::serve(void* self) {
   }
 }
 
-void Lockstep::meet(uint32_t site, uint32_t offered) {
+uint64_t Lockstep::meet(Question question, uint32_t site, uint32_t offered) {
+  running_->question = question;
   running_->site = site;
   running_->offered = offered;
-  waitIn(&Warp::atSite);
+  return waitIn(&Warp::atSite);
 }
 
-void Lockstep::waitIn(uint64_t Warp::*set) {
+uint64_t Lockstep::waitIn(uint64_t Warp::*set) {
   warps_[warp_].*set |= uint64_t{1} << lane_;
-  runNext();
+  return runNext();
 }
 
 // Switches straight to the next thread, or back to `runBlock` when all have returned.
-void Lockstep::runNext() {
+uint64_t Lockstep::runNext() {
   if (warps_[warp_].runnable == 0 && !findRunnableWarp()) {
     running_ = nullptr;
-    return executor_.switchToMain();
+    executor_.switchToMain();
+    return 0;
   }
   uint64_t& runnable = warps_[warp_].runnable;
   lane_ = std::countr_zero(runnable);
   runnable &= runnable - 1;
 
   Thread* next = threads_[warp_ * waveSize_ + lane_].get();
-  if (next == running_) return;
+  if (next == running_) return answerFor(*next);
   running_ = next;
   abi::Context& context = executor_.context();
   std::copy_n(next->id, 3, context.threadId);
   context.lane = lane_;
-  executor_.switchTo(next->fiber);
+  return executor_.handOver(next->fiber, answerFor(*next));
+}
+
+uint64_t Lockstep::answerFor(const Thread& thread) const {
+  if (thread.question == Question::kVotes) return lastBarrierVotes_;
+  if (thread.question != Question::kShuffle) {
+    return thread.question == Question::kLanes ? meeting_.lanes : meeting_.nonZero;
+  }
+  const uint32_t source = thread.sourceLane;
+  return source < kWidestWave && (meeting_.lanes >> source & 1) ? meeting_.offered[source] : 0;
 }
 
 bool Lockstep::findRunnableWarp() {

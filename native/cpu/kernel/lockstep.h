@@ -32,12 +32,16 @@ class Lockstep {
  private:
   static constexpr uint32_t kWidestWave = 64;
 
+  // What a waiting thread will be told.
+  enum class Question : uint8_t { kVotes, kLanes, kBallot, kShuffle };
+
   struct Thread {
     Thread(Lockstep& owner, size_t stackBytes, size_t slack) : stack(stackBytes), fiber(stack, slack, serve, &owner) {}
     GuardedMemory stack;
     Fiber fiber;
     uint32_t id[3];
-    uint32_t site, offered;
+    uint32_t site, offered, sourceLane;
+    Question question = Question::kVotes;
   };
 
   // Each live lane is in one of these sets, or is running.
@@ -52,9 +56,11 @@ class Lockstep {
   };
 
   [[noreturn]] static void serve(void* self);
-  void meet(uint32_t site, uint32_t offered);
-  void waitIn(uint64_t Warp::*set);
-  void runNext();
+  // These three give the running thread's answer, once it runs again.
+  uint64_t meet(Question question, uint32_t site, uint32_t offered);
+  uint64_t waitIn(uint64_t Warp::*set);
+  uint64_t runNext();
+  uint64_t answerFor(const Thread& thread) const;
   bool findRunnableWarp();
   void releaseLowestSite(Warp& warp);
   bool releaseAll(uint64_t Warp::*set);
