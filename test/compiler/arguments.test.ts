@@ -12,9 +12,20 @@ const parse = (line: string, personality?: "clang") => parseArguments(splitWords
 describe("the command line", () => {
   test("gives each flag to the steps that need it", () => {
     const parsed = parse(
-      "-DA -I inc -MD -MF a.d -fsanitize=address a.hip -lm -Xarch_device -ffast-math -Xarch_host -g",
+      "-DA -I inc -MD -MF a.d -fsanitize=address -fmath-errno a.hip -lm -Xarch_device -ffast-math -Xarch_host -g",
     );
-    expect(parsed.hostFlags).toEqual(["-O3", "-DA", "-I", "inc", "-MD", "-MF", "a.d", "-fsanitize=address", "-g"]);
+    expect(parsed.hostFlags).toEqual([
+      "-O3",
+      "-DA",
+      "-I",
+      "inc",
+      "-MD",
+      "-MF",
+      "a.d",
+      "-fsanitize=address",
+      "-fmath-errno",
+      "-g",
+    ]);
     expect(parsed.deviceFlags).toEqual(["-O3", "-DA", "-I", "inc", "-ffast-math"]);
     expect(parsed.linkLine).toEqual([{ path: "a.hip", language: "hip" }, "-lm"]);
     expect(parsed.linkFlags).toContain("-fsanitize=address");

@@ -127,6 +127,15 @@ hiprtcResult link(std::vector<std::string> inputs, std::string& output) {
   return result;
 }
 
+CASE(standard_headers_can_be_included) {
+  hiprtcProgram program = create(R"(#include <complex>
+    extern "C" __global__ void k(int* out) {
+      *out = std::real(std::complex<float>(3, 4) * std::complex<float>(*out, -1));
+    })");
+  RTC_OK(compile(program));
+  CHECK_EQ(resultOf(load(codeOf(program).data()), "k"), 4);
+}
+
 CASE(linking) {
   hiprtcProgram caller = create("__device__ int f(int); extern \"C\" __global__ void k(int* out) { *out = f(6); }");
   hiprtcProgram callee = create("__device__ int f(int x) { return x * 7; }");

@@ -33,10 +33,10 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 #include <hip/detail/min_max.h>
 #include <hip/detail/rounded_arithmetic.h>
 
-#ifndef __HIPCC_RTC__
 // The helpers that clang calls to multiply and divide _Complex values.
 #include <__clang_cuda_complex_builtins.h>
 
+#ifndef __HIPCC_RTC__
 #include <algorithm>
 #include <complex>
 #endif

@@ -54,12 +54,12 @@ export const linkOnly = anyOf(`
   -nostdlib(\\+\\+)? -nodefaultlibs -nostartfiles -fuse-ld --ld-path
 `);
 
-/** Dependency files, instrumentation and hardening belong to the host pass. */
+/** Dependency files, instrumentation, hardening and `errno` belong to the host pass. */
 export const hostOnly = anyOf(`
   -M.* -Wp,-M.* -Wa,.* -Xassembler -f(no-)?sanitize.* -f(no-)?profile-.* -fcoverage-.* -ftest-coverage --?coverage
   -pg -f(no-)?lto.* -fwhole-program-vtables -f(no-)?stack-(protector.*|clash-protection) -fcf-protection
   -finstrument-functions.* -gsplit-dwarf -gz -fvisibility.* -mcmodel --?save-temps -ftime-trace.* -v -H
-  --serialize-diagnostics -emit-llvm -f(no-)?(PIC|pic|PIE|pie) -fno-semantic-interposition -ftrapv
+  --serialize-diagnostics -emit-llvm -f(no-)?(PIC|pic|PIE|pie) -fno-semantic-interposition -ftrapv -fmath-errno
 `);
 
 /** With these, clang's output is no plain object, or other files are named after it. */

@@ -10,6 +10,13 @@ export function isLibraryFile(file: string): boolean {
   return file.startsWith(join(root, "include/")) || /^\/usr\/(include|lib)\//.test(file);
 }
 
+/** Where the instruction is, or where the library function that holds it was inlined. */
+function locationOf(instruction: Instruction): SourceLocation | undefined {
+  const own = instruction.sourceLocation;
+  const outer = own && isLibraryFile(own.file) && userLocationOf(instruction);
+  return outer ? { ...outer, file: outer.file.replace(`${process.cwd()}/`, "") } : own;
+}
+
 /** The nearest line of the user's own that leads to `culprit`, through the calls and variables that use it. */
 function findUserLocation(culprit: Value): SourceLocation | undefined {
   const reached = new Set([culprit]);
@@ -20,8 +27,7 @@ function findUserLocation(culprit: Value): SourceLocation | undefined {
       for (const user of value.users.reverse()) reached.add(user);
       continue;
     }
-    const own = value.sourceLocation;
-    const location = own && isLibraryFile(own.file) ? userLocationOf(value) : own;
+    const location = locationOf(value);
     if (location && !isLibraryFile(location.file)) return location;
     fallback ??= location;
     reached.add(value.block.parent);
