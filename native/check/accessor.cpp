@@ -267,6 +267,9 @@ bool Accessor::conflicts(Mark earlier, Mark mine) {
 
 void Accessor::check(const Window& window, Cell cell, Mark earlier, Mark mine) {
   if ((earlier & mark::kRedundant) && !(mine & mark::kWrites) && &operationOf(earlier) == operation_) return;
+  // Code that has volatile shared memory counts on all of its warp being in lockstep.
+  const bool isVolatile = (siteFlagsOf(earlier) | siteFlagsOf(mine)) & abi::kSystemWide;
+  if (window.isShared && isVolatile && relationInBlock(earlier, mine) == kSameWarp) return;
   if (!conflicts(earlier, mine)) return;
   reportRace("race", earlier, mine, *window.region, firstByteOfBoth(window, cell, earlier, mine));
 }

@@ -19,7 +19,7 @@ struct Sites {
   std::mutex mutex;
   std::vector<Site> numbered{mark::kSiteLimit};
   // Each device loads its own copy of a module, and a template has a copy for each use.
-  std::map<std::tuple<std::string, uint32_t, uint32_t, uint32_t, const void*>, uint32_t> numbers;
+  std::map<std::tuple<std::string, std::string, uint32_t, uint32_t, uint32_t, const void*>, uint32_t> numbers;
 };
 
 Sites& sites() {
@@ -30,7 +30,8 @@ Sites& sites() {
 uint32_t enter(Site site) {
   std::lock_guard lock(sites().mutex);
   auto& numbers = sites().numbers;
-  const auto [entry, isNew] = numbers.try_emplace({site.file, site.line, site.column, site.flags, site.returnAddress});
+  const auto [entry, isNew] =
+      numbers.try_emplace({site.file, site.variable, site.line, site.column, site.flags, site.returnAddress});
   if (isNew && numbers.size() < mark::kSiteLimit) {
     entry->second = numbers.size();
     flagsOfSites[entry->second] = site.flags;

@@ -65,6 +65,9 @@ void checkStrayRange(Operation::Kind kind, uintptr_t address, uint64_t bytes, bo
   const RegionTable::Found found = regionTable ? regions().find(address) : RegionTable::Found{};
   const bool frees = kind == Operation::Kind::kFree;
   if (!found.region || (!frees && !found.isFreed && found.region->holds(address, bytes))) return;
+  // A range may run on into the next mapping of virtual memory, which has no guard.
+  if (!frees && found.region->guardAfter == 0 && regions().find(found.region->begin + found.region->bytes).region)
+    return;
   Accessor accessor;
   accessor.beginSerial(*new Operation{.kind = kind, .stream = UINT32_MAX, .call = currentCall()});
   const Region& region = *found.region;

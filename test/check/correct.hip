@@ -266,6 +266,22 @@ CASE(padding_and_words_that_blocks_share) {
   finish();
 }
 
+__managed__ double weights[3] = {1, 2, 3};
+
+__global__ void finishInLockstep(double* out) {
+  __shared__ double sums[32];
+  sums[threadIdx.x] = weights[threadIdx.x % 3];
+  if (threadIdx.x >= 16) return;
+  volatile double* inLockstep = sums;
+  for (int step = 16; step > 0; step /= 2) inLockstep[threadIdx.x] += inLockstep[threadIdx.x + step];
+  if (threadIdx.x == 0) *out = sums[0];
+}
+
+CASE(half_a_warp_finishes_a_sum_of_managed_values) {
+  finishInLockstep<<<1, 32>>>(unwritten<double>());
+  finish();
+}
+
 __global__ void stopWhenFound(volatile int* found, int* steps) {
   __shared__ int stops;
   if (threadIdx.x == 0) stops = *found;

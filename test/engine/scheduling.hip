@@ -99,7 +99,7 @@ __global__ void chaseUntilZero(const int* links) {
   const_cast<int*>(links)[0] = 1;
 }
 
-__global__ void set(int* word, int value) { *word = value; }
+__global__ void set(volatile int* word, int value) { *word = value; }
 
 CASE(a_kernel_that_never_yields_starves_no_stream_on_one_core) {
   useOneCore();
@@ -122,7 +122,7 @@ CASE(a_blocked_callback_starves_no_stream_on_one_core) {
   for (int stream = 0; stream < 5; stream++) HIP_OK(hipLaunchHostFunc(newStream(), block, nullptr));
   hipStream_t last = newStream();
   HIP_OK(hipLaunchHostFunc(last, [](void*) {}, nullptr));
-  set<<<1, 1, 0, last>>>(const_cast<int*>(flag), 1);
+  set<<<1, 1, 0, last>>>(flag, 1);
   HIP_OK(hipDeviceSynchronize());
   CHECK_EQ(*flag, 1);
 }
@@ -131,7 +131,7 @@ CASE(work_runs_with_no_further_call_on_one_core) {
   useOneCore();
   volatile int* flag = sharedInts(1);
   for (int round = 1; round <= 3; round++) {
-    set<<<1, 1>>>(const_cast<int*>(flag), round);
+    set<<<1, 1>>>(flag, round);
     while (*flag != round) usleep(200);
     usleep(30'000);
   }

@@ -63,6 +63,8 @@ function exportVariable(module: IrModule, variable: Variable): VariableInfo {
     return { ...names, size, kind: variable.type.addressSpace === addressSpaces.constant ? "constant" : "device" };
   }
   initialValue.name = `${variable.name}_managed`;
+  // Clang reads the pointer with the value's alignment.
+  variable.alignment = Math.max(8, initialValue.alignment);
   return { ...names, size, kind: "managed" };
 }
 
