@@ -38,7 +38,7 @@ enum class Space : uint32_t { kGlobal, kShared, kPrivate };
 using WarpHook = void(Site* site, const uintptr_t* starts, int64_t stride, uint32_t columns, uint64_t lanes,
                       uint32_t firstThread, const void* variable, const uint64_t* firstBytesByLane);
 
-// Each is called just before what it reports, but for `observed` and the barriers.
+// Each is called just before what it reports, but for `observed`, barriers and volatile shared memory.
 // `variable` is the start of the site's variable, or null.
 struct Hooks {
   void (*read)(const void* address, Site* site, const void* variable);

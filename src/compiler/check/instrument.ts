@@ -112,8 +112,11 @@ class Instrumenter {
     const { ordering } = instruction;
     if (flags & siteFlags.writes && ["release", "acq_rel", "seq_cst"].includes(ordering))
       this.callFenceHook(instruction);
+    const following = instruction.next!;
+    // In scalar mode, the warp's other lanes catch up only at the access itself.
+    if (instruction.isVolatile && spaceOf(place[0]) === "shared") builder.before(following);
     callHook(builder, "atomic", place);
-    if (instruction.isUsed) callHook(builder.before(instruction.next!), "observed", [place[0]]);
+    if (instruction.isUsed) callHook(builder.before(following), "observed", [place[0]]);
   }
 
   private firstBytesOf(value: Value): Value {
