@@ -34,11 +34,11 @@ class ChainBuilder final : public StepSink {
   }
 
   void take(const HostCall& step) override {
-    HeldCall* const call = keep(step);
-    const api::HostNode node{HeldCall::start, call};
+    NodeCall* const call = keep(step);
+    const api::HostNode node{NodeCall::start, call};
     add(driver().addHostNode, &node);
-    take(call->waitForReturn());
-    take(call->rearm());
+    take(call->hold.waitForRelease());
+    take(call->hold.rearm());
   }
 
   // The nodes that what follows must wait for. A join is a node of its own, or edges would multiply.
@@ -62,12 +62,12 @@ class ChainBuilder final : public StepSink {
   }
 
   // CUDA frees the copy when the graph and its last run have gone.
-  HeldCall* keep(const HostCall& call) {
-    auto copy = std::make_unique<HeldCall>(device_.words(), call);
+  NodeCall* keep(const HostCall& call) {
+    auto copy = std::make_unique<NodeCall>(device_.words(), call);
     api::UserObject owner = nullptr;
-    const api::HostFunction destroy = [](void* kept) { delete static_cast<HeldCall*>(kept); };
+    const api::HostFunction destroy = [](void* kept) { delete static_cast<NodeCall*>(kept); };
     driver().createUserObject(&owner, copy.get(), destroy, 1, api::kUserObjectNoSync);
-    HeldCall* const kept = copy.release();
+    NodeCall* const kept = copy.release();
     driver().attachUserObject(graph_, owner, 1, api::kUserObjectMove);
     return kept;
   }

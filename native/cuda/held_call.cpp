@@ -1,7 +1,6 @@
 #include "held_call.h"
 
 #include <atomic>
-#include <memory>
 
 #include "../cpu/system/threads.h"
 #include "../engine/engine.h"
@@ -34,28 +33,56 @@ void WordPool::give(Word word) {
   free_.push_back(word);
 }
 
-HeldCall::HeldCall(WordPool& pool, const HostCall& call)
-    : pool_(pool), call_(call), word_(pool.take()), before_(std::atomic_ref(*word_.onHost).load()) {}
+Hold::Hold(WordPool& pool) : pool_(pool), word_(pool.take()), before_(std::atomic_ref(*word_.onHost).load()) {}
 
-void HeldCall::run(int hipError) const {
-  runHostCall(call_, hipError);
-  std::atomic_ref(*word_.onHost).store(before_ + 1, std::memory_order_release);
-}
-
-void HeldCall::startOnce(api::Stream, int status, void* held) {
-  const auto runAndDelete = [=] { std::unique_ptr<HeldCall>(static_cast<HeldCall*>(held))->run(hipErrorOf(status)); };
-  // After a fault the stream waits for nothing, so only the driver's thread keeps the calls in order.
-  status == api::kSuccess ? cpu::runOnSpareThread(runAndDelete) : runAndDelete();
-}
-
-void HeldCall::start(void* held) {
-  cpu::runOnSpareThread([held] { static_cast<const HeldCall*>(held)->run(hipSuccess); });
-}
-
-api::Value HeldCall::waitForReturn() const {
+api::Value Hold::waitForRelease() const {
   return {api::ValueOperation::kWait32, word_.onDevice, before_ + 1, api::kWaitCyclicAtLeast, {}};
 }
 
-api::Value HeldCall::rearm() const { return {api::ValueOperation::kWrite32, word_.onDevice, before_, 0, {}}; }
+void Hold::release() const { std::atomic_ref(*word_.onHost).store(before_ + 1, std::memory_order_release); }
+
+api::Value Hold::rearm() const { return {api::ValueOperation::kWrite32, word_.onDevice, before_, 0, {}}; }
+
+void NodeCall::start(void* self) {
+  cpu::runOnSpareThread([node = static_cast<const NodeCall*>(self)] {
+    runHostCall(node->call, hipSuccess);
+    node->hold.release();
+  });
+}
+
+std::weak_ptr<CallChain> CallChain::queue(WordPool& pool, api::Stream stream, const HostCall& first) {
+  using Shared = std::shared_ptr<CallChain>;
+  // Unlike a CUDA host function, a callback runs after a fault too, so whoever waits for it wakes.
+  const api::StreamCallback start = [](api::Stream, int status, void* reference) {
+    const Shared chain = *std::unique_ptr<Shared>(static_cast<Shared*>(reference));
+    // The stream then waits for nothing, so only the driver's thread keeps the calls in order.
+    if (status != api::kSuccess) return chain->run(hipErrorOf(status));
+    cpu::runOnSpareThread([chain] { chain->run(hipSuccess); });
+  };
+  const Shared chain = std::make_shared<CallChain>(pool, first);
+  auto reference = std::make_unique<Shared>(chain);
+  driver().addCallback(stream, start, reference.get(), 0);
+  reference.release();
+  const api::Value wait = chain->hold_.waitForRelease();
+  driver().queueValues(stream, 1, &wait, 0);
+  return chain;
+}
+
+bool CallChain::append(const HostCall& call) {
+  const std::lock_guard lock(mutex_);
+  if (calls_.empty()) return false;
+  calls_.push_back(call);
+  return true;
+}
+
+void CallChain::run(int hipError) {
+  for (std::unique_lock lock(mutex_); !calls_.empty(); calls_.pop_front()) {
+    const HostCall call = calls_.front();
+    lock.unlock();
+    runHostCall(call, hipError);
+    lock.lock();
+  }
+  hold_.release();
+}
 
 }  // namespace rosehip::cuda

@@ -1,6 +1,8 @@
 // The driver runs all callbacks on one thread, where they may not call it. So its callback only hands ours to
 // another thread, and the stream then waits for a word in host memory that rises when ours has returned.
 #pragma once
+#include <deque>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -28,29 +30,50 @@ class WordPool {
   std::vector<Word> free_;
 };
 
-class HeldCall {
+// Holds a stream up from `waitForRelease` until `release`.
+class Hold {
  public:
-  HeldCall(WordPool& pool, const HostCall& call);
-  HeldCall(const HeldCall&) = delete;
-  ~HeldCall() { pool_.give(word_); }
+  explicit Hold(WordPool& pool);
+  Hold(const Hold&) = delete;
+  ~Hold() { pool_.give(word_); }
 
-  // For a stream. It takes the HeldCall, and deletes it after its one run.
-  static void startOnce(api::Stream, int status, void* held);
-  // For a graph, which owns the HeldCall.
-  static void start(void* held);
-
-  // It holds even once the word serves another call, since that only raises it further.
-  api::Value waitForReturn() const;
+  // It is still met once the word serves another hold, since that only raises it further.
+  api::Value waitForRelease() const;
+  void release() const;
   // A graph puts the word back for its next run.
   api::Value rearm() const;
 
  private:
-  void run(int hipError) const;
-
   WordPool& pool_;
-  const HostCall call_;
   const WordPool::Word word_;
   const uint32_t before_;
+};
+
+// A graph's host node. The graph owns it.
+struct NodeCall {
+  NodeCall(WordPool& pool, const HostCall& call) : hold(pool), call(call) {}
+  static void start(void* self);
+
+  const Hold hold;
+  const HostCall call;
+};
+
+// Calls that follow one another in a stream. They share a hold, since a stream has room for only so many.
+class CallChain {
+ public:
+  // Queues a new chain, which lives until it has run.
+  static std::weak_ptr<CallChain> queue(WordPool& pool, api::Stream stream, const HostCall& first);
+  CallChain(WordPool& pool, const HostCall& first) : hold_(pool), calls_{first} {}
+
+  // False once the last call has returned.
+  bool append(const HostCall& call);
+
+ private:
+  void run(int hipError);
+
+  const Hold hold_;
+  std::mutex mutex_;
+  std::deque<HostCall> calls_;  // The one that is running stays at the front.
 };
 
 }  // namespace rosehip::cuda

@@ -4,7 +4,6 @@
 
 #include "fence.h"
 #include "graph.h"
-#include "held_call.h"
 
 namespace rosehip::cuda {
 
@@ -31,6 +30,7 @@ void CudaQueue::submit(std::span<const std::byte> commands) {
 }
 
 void CudaQueue::run(const Command& command) {
+  if (command.op != Op::kHostCall) endsInChain_.store(false, std::memory_order_relaxed);
   switch (command.op) {
     case Op::kLaunch: {
       const auto& launch = static_cast<const Launch&>(command);
@@ -78,16 +78,15 @@ void CudaQueue::take(const api::Fill& step) {
 
 void CudaQueue::take(const api::Value& step) { driver().queueValues(stream_, 1, &step, 0); }
 
-// Unlike a CUDA host function, a callback runs after a fault too, so whoever waits for it wakes.
 void CudaQueue::take(const HostCall& step) {
-  auto call = std::make_unique<HeldCall>(device_.words(), step);
-  const api::Value wait = call->waitForReturn();
-  driver().addCallback(stream_, HeldCall::startOnce, call.get(), 0);
-  call.release();
-  take(wait);
+  const auto chain = endsInChain_.exchange(true) ? lastChain_.lock() : nullptr;
+  if (chain && chain->append(step)) return;
+  lastChain_.reset();  // In case the next line throws.
+  lastChain_ = CallChain::queue(device_.words(), stream_, step);
 }
 
 void CudaQueue::drain() {
+  endsInChain_ = false;  // This must not wait for calls that come after it.
   driver().drainStream(stream_);
   recentKernels_.clear();
 }

@@ -1,6 +1,7 @@
 // A queue is a non-blocking CUDA stream: the core orders the null stream itself.
 #pragma once
 #include "errors.h"
+#include "held_call.h"
 #include "steps.h"
 #include "stream.h"
 
@@ -28,6 +29,8 @@ class CudaQueue final : public Queue, private StepSink {
   const std::shared_ptr<Stream> owned_;
   const api::Stream stream_;
   RecentKernels recentKernels_;
+  std::weak_ptr<CallChain> lastChain_;
+  std::atomic<bool> endsInChain_ = false;
 };
 
 }  // namespace rosehip::cuda

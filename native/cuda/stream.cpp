@@ -15,7 +15,8 @@ namespace rosehip::cuda {
 namespace {
 
 // The driver keeps room for some streams, and waits for the device to be idle before it makes more.
-constexpr size_t kStreamsWithoutWaiting = 256;
+// Each costs half a MiB of device memory.
+constexpr size_t kStreamsWithoutWaiting = 100;
 
 // As long as the core gives, in src/runtime/module/registration.ts.
 constexpr std::chrono::seconds kGraceAtExit{2};

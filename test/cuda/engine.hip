@@ -206,6 +206,19 @@ CASE(aCallbackMayWaitForThatOfAnotherStreamOrGraph) {
   }
 }
 
+CASE(anyNumberOfCallbacksMayFollowOneThatWaits) {
+  static int calls = 0;
+  int* flag = pinned();
+  HIP_OK(hipLaunchHostFunc(nullptr, waitUntilSet, flag));
+  for (intptr_t index = 0; index < 5000; index++) {
+    const auto count = [](void* expected) { CHECK_EQ(calls++, reinterpret_cast<intptr_t>(expected)); };
+    HIP_OK(hipLaunchHostFunc(nullptr, count, reinterpret_cast<void*>(index)));
+  }
+  set(flag);
+  finish();
+  CHECK_EQ(calls, 5000);
+}
+
 CASE(aCallbackMayQueryAnEvent) {
   static const hipEvent_t event = newEvent();
   static hipError_t result = hipErrorUnknown;
@@ -222,11 +235,11 @@ CASE(firstUsesDoNotWaitForACallback) {
   const hipStream_t held = newStream(hipStreamNonBlocking);
   HIP_OK(hipLaunchHostFunc(held, waitUntilSet, words));
   HIP_OK(hipStreamWaitValue32(held, words, 1, hipStreamWaitValueGte));
-  for (int stream = 0; stream < 200; stream++) addOne<<<1, 1, 0, newStream()>>>(words + 1);
+  for (int stream = 0; stream < 90; stream++) addOne<<<1, 1, 0, newStream()>>>(words + 1);
   setInAnotherFile<<<1, 1>>>(words + 2);
   set(words);
   finish();
-  CHECK_EQ(words[1], 200);
+  CHECK_EQ(words[1], 90);
   CHECK_EQ(words[2], 1);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 #include <hip/hip_runtime.h>
 
-#include "cases.h"
+#include "on_nvidia.h"
 
 // Zeroed memory that both the host and kernels can use.
 template <typename T>
@@ -15,10 +15,4 @@ T* managed(size_t count = 1) {
 inline void finish() {
   HIP_OK(hipGetLastError());
   HIP_OK(hipDeviceSynchronize());
-}
-
-inline bool onNvidia() {
-  hipDeviceProp_t properties;
-  HIP_OK(hipGetDeviceProperties(&properties, 0));
-  return std::strstr(properties.name, "NVIDIA") || std::strstr(properties.name, "Tesla");
 }

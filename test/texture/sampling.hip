@@ -4,6 +4,7 @@
 #include <array>
 #include <random>
 
+#include "../cuda/on_nvidia.h"
 #include "../memory/helpers.h"
 
 namespace {
@@ -130,6 +131,7 @@ template <class Read> __global__ void readAt(float4* points, hipTextureObject_t 
 
 template <class Read, class Expect>
 void compare(const std::vector<float4>& points, hipTextureObject_t object, int channels, Read read, Expect expect) {
+  static const double tolerance = onNvidia() ? 2e-2 : 2e-5;  // Texture units have 8-bit weights.
   static float4* const results = deviceArray<float4>(kSamples);
   HIP_OK(hipMemcpy(results, points.data(), kSamples * sizeof(float4), hipMemcpyHostToDevice));
   // The two sizes of block take different variants in vector mode.
@@ -138,11 +140,12 @@ void compare(const std::vector<float4>& points, hipTextureObject_t object, int c
   const std::vector<float4> actual = download(results, kSamples);
   for (size_t i = 0; i < kSamples; i++) {
     const Colour expected = expect(points[i]), found = {actual[i].x, actual[i].y, actual[i].z, actual[i].w};
-    for (int channel = 0; channel < channels; channel++) CHECK_NEAR(found[channel], expected[channel], 2e-5);
+    for (int channel = 0; channel < channels; channel++) CHECK_NEAR(found[channel], expected[channel], tolerance);
   }
 }
 
 std::vector<hipTextureDesc> everySampler(int axes, bool filters) {
+  const bool isOnNvidia = onNvidia();
   std::vector<hipTextureDesc> samplers;
   for (int choice = 0; choice < 4 << 2 * axes; choice++) {
     hipTextureDesc sampler = {};
@@ -153,13 +156,18 @@ std::vector<hipTextureDesc> everySampler(int axes, bool filters) {
       const auto mode = sampler.addressMode[axis] = static_cast<hipTextureAddressMode>(choice >> (2 + 2 * axis) & 3);
       isAllowed &= sampler.normalizedCoords || mode == hipAddressModeClamp || mode == hipAddressModeBorder;
     }
-    for (int channel = 0; channel < 4; channel++) sampler.borderColor[channel] = channel + 2;
+    for (int channel = 0; channel < 4; channel++) {
+      // Texture units hold a border in the texture's own format, and take that of integers as bits.
+      sampler.borderColor[channel] = !isOnNvidia ? channel + 2 : filters ? (channel + 1) / 5.0f : 0;
+    }
     if (isAllowed) samplers.push_back(sampler);
   }
   return samplers;
 }
 
 template <class Read> void sweep(Picture picture, int channels, Read read, bool asFloats = true) {
+  // On NVIDIA, channels that the format lacks are all zero.
+  if (onNvidia()) channels = std::min(channels, picture.channels.w ? 4 : picture.channels.y ? 2 : 1);
   hipResourceDesc resource = {};
   resource.res.array.array = picture.toArray();
   for (hipTextureDesc sampler : everySampler(picture.geometry.axes, asFloats)) {

@@ -1,5 +1,6 @@
 import { testCases } from "../support/hip.ts";
 
-for (const mode of ["--rosehip-verify", "--rosehip-scalar"]) {
-  testCases("test/texture/sampling.hip", { flags: [mode, "--rosehip-no-ptx"], env: { ROSEHIP_DEVICES: "cpu" } });
-}
+const source = "test/texture/sampling.hip";
+
+testCases(source, { flags: ["--rosehip-verify"] });
+testCases(source, { flags: ["--rosehip-scalar", "--rosehip-no-ptx"], env: { ROSEHIP_DEVICES: "cpu" } });
