@@ -57,21 +57,6 @@ std::string_view faultOfSide(const Operation& operation, const Region& region) {
 
 }  // namespace
 
-Window windowOn(Region& region, const void* key, Mark tag) {
-  const Cell first = region.shadow.cellAt(region.begin);
-  return {
-      .key = key,
-      .begin = region.begin,
-      .bytes = region.bytes,
-      .region = region.kind == Region::Kind::kConstant ? nullptr : &region,
-      .cells = uintptr_t(first.at) - region.begin / kWordBytes * sizeof(Mark),
-      .plane = first.plane,
-      .tag = tag,
-      .isShared = region.kind == Region::Kind::kShared,
-      .mayBeUndefined = region.startsUndefined || region.isPoisoned,
-  };
-}
-
 Accessor::Accessor() : owner_(++accessorsMade) {}
 
 void Accessor::beginOperation(Operation& operation) {

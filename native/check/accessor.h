@@ -5,43 +5,15 @@
 #pragma once
 #include <array>
 
-#include "regions.h"
+#include "window.h"
 
 namespace rosehip::check {
-
-// Where one place in the code last went, so that its next access needs no search.
-struct alignas(64) Window {
-  const void* key = nullptr;
-  uintptr_t begin = 0;
-  uint64_t bytes = 0;
-  Region* region = nullptr;  // Null if there is nothing to record.
-  uintptr_t cells = 0;       // Where the cell of address zero would be.
-  uint64_t plane = 0;
-  Mark tag = 0;  // The site and the kind of access.
-  bool isShared = false, mayBeUndefined = false;
-  mutable bool hasSeconds = false;  // It has met words with two readers.
-  // For a kernel's site of whole words: the address bits that must be zero, and its size. Else zero.
-  uint8_t misaligned = 0;
-  uint32_t wordBytes = 0;
-  // When the writes and the reads that it last met were made, by operations that come before this one.
-  mutable Period pastWrites{}, pastReads{};
-
-  bool admits(const void* wanted, uintptr_t address, uint64_t count) const {
-    return key == wanted && address - begin < bytes && address - begin + count <= bytes;
-  }
-  Cell cellAt(uintptr_t address) const {
-    return {reinterpret_cast<Mark*>(cells + address / kWordBytes * sizeof(Mark)), plane};
-  }
-  uintptr_t addressOf(Cell cell) const { return (uintptr_t(cell.at) - cells) / sizeof(Mark) * kWordBytes; }
-};
 
 // The first bytes that a write stores, and where to find what it replaces.
 struct Stored {
   uint64_t firstBytes, count;
   const void* replaced;
 };
-
-Window windowOn(Region& region, const void* key, Mark tag);
 
 // What a mark is compared with, to tell how it stands to the running block.
 struct Moments {

@@ -42,7 +42,8 @@ async function check(operands: string[], options: Options): Promise<void> {
   const readRules = (path: string) => checker.parseSuppressions(new TextDecoder().decode(readFileSync(path)), path);
   const suppressions = rules ? await orFailure("cannot use the suppressions", () => readRules(rules)) : [];
 
-  const [program, ...args] = file === undefined ? after : [await buildProgram(file, [...flags, "--check"]), ...after];
+  const [program, ...args] =
+    file === undefined ? after : [await buildProgram(file, [...flags, "--check", "--rosehip-no-ptx"]), ...after];
   const { status, findings } = await checker.runChecked((env) =>
     orFailure(`cannot run ${program}`, () => runAttached(program, args, { env })),
   );
