@@ -31,6 +31,8 @@ CASE(integer_and_math_functions) {
     EXPECT(__ockl_udot8(0xf, 0xf, opaque(~0u), true) == ~0u);
     EXPECT(__ockl_fdot2(__2f16{1, 2}, __2f16{3, 4}, opaque(1), false) == 12);
     EXPECT(__ocml_rsqrt_f64(opaque(4)) == 0.5 && __ocml_floor_f16(opaque(2.5f)) == 2);
+    EXPECT(__ocml_add_rtp_f32(opaque(1), 1e-20f) == 0x1.000002p0f && __ocml_cvtrtz_f16_f32(opaque(1e9f)) == 65504);
+    EXPECT(__ocml_cvtrtn_f32_s32(opaque(-16777217)) == -16777218 && __ocml_div_rtz_f64(opaque(1), 10) < 0.1);
     EXPECT(__hip_hc_mul8pk(opaque(char4(1, 2, 3, 20)), char4(1, 1, 1, 10)) == char4(0, 0, 0, -56));
   });
 }
