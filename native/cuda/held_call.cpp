@@ -85,4 +85,13 @@ void CallChain::run(int hipError) {
   hold_.release();
 }
 
+void queueOnDriversThread(api::Stream stream, const HostCall& call) {
+  auto copy = std::make_unique<HostCall>(call);
+  const api::StreamCallback runOnce = [](api::Stream, int status, void* data) {
+    runHostCall(*std::unique_ptr<HostCall>(static_cast<HostCall*>(data)), hipErrorOf(status));
+  };
+  driver().addCallback(stream, runOnce, copy.get(), 0);
+  copy.release();
+}
+
 }  // namespace rosehip::cuda

@@ -76,4 +76,7 @@ class CallChain {
   std::deque<HostCall> calls_;  // The one that is running stays at the front.
 };
 
+// With no hold, at the price of the driver's rules.
+void queueOnDriversThread(api::Stream stream, const HostCall& call);
+
 }  // namespace rosehip::cuda

@@ -7,6 +7,13 @@
 
 namespace rosehip::cuda {
 
+namespace {
+
+// A stream blocks its caller at about 56 chains, but takes any number of the driver's own calls between records.
+constexpr size_t kMostChains = 32;
+
+}  // namespace
+
 CudaQueue::CudaQueue(const Devices& devices, int device, const QueueOptions& options)
     : devices_(devices),
       device_(*devices[device]),
@@ -79,10 +86,13 @@ void CudaQueue::take(const api::Fill& step) {
 void CudaQueue::take(const api::Value& step) { driver().queueValues(stream_, 1, &step, 0); }
 
 void CudaQueue::take(const HostCall& step) {
-  const auto chain = endsInChain_.exchange(true) ? lastChain_.lock() : nullptr;
-  if (chain && chain->append(step)) return;
-  lastChain_.reset();  // In case the next line throws.
-  lastChain_ = CallChain::queue(device_.words(), stream_, step);
+  const auto last = endsInChain_ ? chains_.back().lock() : nullptr;
+  if (last && last->append(step)) return;
+  endsInChain_ = false;
+  while (!chains_.empty() && chains_.front().expired()) chains_.pop_front();
+  if (chains_.size() == kMostChains) return queueOnDriversThread(stream_, step);
+  chains_.push_back(CallChain::queue(device_.words(), stream_, step));
+  endsInChain_ = true;
 }
 
 void CudaQueue::drain() {

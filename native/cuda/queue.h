@@ -29,7 +29,7 @@ class CudaQueue final : public Queue, private StepSink {
   const std::shared_ptr<Stream> owned_;
   const api::Stream stream_;
   RecentKernels recentKernels_;
-  std::weak_ptr<CallChain> lastChain_;
+  std::deque<std::weak_ptr<CallChain>> chains_;
   std::atomic<bool> endsInChain_ = false;
 };
 

@@ -13,6 +13,8 @@ import { callForWideConversions } from "./wide-conversions.ts";
 const prefix = "__rosehip_ptx_";
 /** NVIDIA's driver supplies these, and the program may have functions of the same names. */
 const driverFunctions = ["malloc", "free", "__assertfail"];
+/** These have no error to spare, so they keep the arithmetic that the CPU has. */
+const unchangedCallers = /^__ocml_(rhypot|rlen[34])_f64$/;
 
 function stemOf(func: Func): string | undefined {
   const { name } = func;
@@ -29,7 +31,9 @@ function redirectCalls(module: IrModule, func: Func, library: IrModule): void {
   if (!replacement) return;
   const declared = module.declare(replacement.name, replacement.valueType);
   for (const call of func.calls) {
-    if (anywhere || !stemOf(call.block.parent)) call.setOperand(call.operandCount - 1, declared);
+    const caller = call.block.parent;
+    if (unchangedCallers.test(caller.name)) continue;
+    if (anywhere || !stemOf(caller)) call.setOperand(call.operandCount - 1, declared);
   }
 }
 

@@ -11,11 +11,11 @@ REPLACE(float, llvm_amdgcn_rcp_f32)(float x) { return __nvvm_rcp_approx_ftz_f(x)
 REPLACE(float, llvm_amdgcn_rsq_f32)(float x) { return __nvvm_rsqrt_approx_f(x); }
 REPLACE(double, llvm_amdgcn_rsq_f64)(double x) { return __nvvm_rsqrt_approx_d(x); }
 
-// These need no refining, but for a use inside the library that has no error to spare.
+// These need no refining.
 REPLACE(float, ocml_sqrt_f32)(float x) { return __nvvm_sqrt_rn_f(x); }
 REPLACE(double, ocml_sqrt_f64)(double x) { return __nvvm_sqrt_rn_d(x); }
 REPLACE(float, ocml_rsqrt_f32)(float x) { return __nvvm_rsqrt_approx_f(x); }
-REPLACE(double, quick_ocml_rsqrt_f64)(double x) { return __nvvm_rsqrt_approx_d(x); }
+REPLACE(double, ocml_rsqrt_f64)(double x) { return __nvvm_rsqrt_approx_d(x); }
 
 // Within 2 ULP: the hardware's power of two, corrected by what rounding left out of its exponent. That
 // power stays finite, so a large x overflows in the correction.
