@@ -86,6 +86,26 @@ CASE(rows_of_uneven_length) {
   });
 }
 
+template <class Field, int kFields>
+void moveSmallFields() {
+  compareWithHost(1003, [] __host__ __device__(unsigned i, const int* in, int* out, int n) {
+    if (int(i) >= n) return;
+    const Field* from = reinterpret_cast<const Field*>(in) + kFields * i;
+    Field* to = reinterpret_cast<Field*>(out) + kFields * i;
+    const Field first = from[0], second = from[1], last = from[kFields - 1];
+    for (int field = 0; field < kFields; field++) to[field] = field % 2 ? first + last / 2 : second + field;
+    out[2 * n + i] = from[kFields / 2];
+  });
+}
+
+CASE(small_fields_that_fill_an_integer) {
+  moveSmallFields<signed char, 2>();
+  moveSmallFields<unsigned char, 4>();
+  moveSmallFields<signed char, 8>();
+  moveSmallFields<short, 2>();
+  moveSmallFields<unsigned short, 4>();
+}
+
 __global__ void writeRing(unsigned char* ring, unsigned head) {
   ring[head + blockIdx.x * blockDim.x + threadIdx.x] = threadIdx.x + 1;
 }

@@ -21,6 +21,15 @@ const kernels = `#include <hip/hip_runtime.h>
     for (int j = starts[threadIdx.x]; j < starts[threadIdx.x + 1]; j++) sum += x[j] * x[columns[j]];
     y[threadIdx.x] = sum;
   }
+  __global__ void search(const float* splits, int* leaves) {
+    int stack[24] = {1}, depth = 1;
+    while (depth > 0) {
+      const int node = stack[--depth];
+      if (node >= 4096) leaves[threadIdx.x]++;
+      else if (splits[node] < threadIdx.x) stack[depth++] = 2 * node;
+      else if (splits[node + 1] > 0) stack[depth++] = 2 * node + 1, stack[depth++] = 2 * node;
+    }
+  }
   __global__ void bins(const int* keys, int* counts) { atomicAdd(&counts[keys[threadIdx.x]], 1); }
   __global__ void locked(int* lock) { while (atomicCAS(lock, 0, 1) != 0) {} }
   }`;
@@ -32,6 +41,7 @@ test.for(["avx2", "avx512"])("remarks give each kernel's mode and the reason on 
   const { stderr } = await runOk(hipcc, [...flags, "kernels.hip", "-o", "kernels.co"], { cwd: folder });
   expect(stderr).toMatch(new RegExp(`squares: vector mode: 32 lanes on ${level} .*grid-stride loop interchanged`));
   expect(stderr).toMatch(/sparse: vector mode: plain loops over threads, since its accesses are too irregular/);
+  expect(stderr).toMatch(/search: vector mode: plain loops over threads/);
   expect(stderr).toMatch(/bins: vector mode: .*global atomics tallied per core/);
   expect(stderr).toMatch(/locked: scalar mode: it spins on a lock/);
 });

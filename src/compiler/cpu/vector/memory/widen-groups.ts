@@ -42,6 +42,8 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
   const step = Math.min(warp.columns, (warp.registerLanes * 4) / bytes);
   const length = factor * (step - 1) + fields.at(-1)!.slot + 1;
   const address = linearAddressOf(widening, first.address, mask);
+  // Small fields that fill an integer come out of it by shifts, which beat shuffles of bytes.
+  const packed = bytes < 4 && [2, 4, 8].includes(factor * bytes) ? Type.int(8 * factor * bytes) : undefined;
   const values = stores
     ? fields.map((field) => reinterpret(builder, widening.vectorOf(field.access.operand(0)), element))
     : [];
@@ -60,14 +62,38 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
         step,
         fields.map((field) => field.slot),
       );
-    if (!stores) return runs.load(element, pieceMask ? factor * step : length, at, pieceMask);
+    // What follows a row's last field may not be there.
+    const endsRow = (start + step) % warp.columns === 0 && !pieceMask;
+    if (!stores) return runs.load(element, endsRow ? length : factor * step, at, pieceMask);
+    if (packed) {
+      const words = pack(
+        builder,
+        values.map((value) => warp.slice(value, start, step)),
+        packed,
+      );
+      runs.store(builder.bitcast(words, Type.vector(element, length)), at, pieceMask);
+      return words;
+    }
     const padding = range(2 ** Math.ceil(Math.log2(factor)) - factor).map(() => poisonOf(Type.vector(element, step)));
     const sideBySide = warp.concatenate([...values.map((value) => warp.slice(value, start, step)), ...padding]);
     const choices = range(length, (index) => (index % factor) * step + Math.floor(index / factor));
     runs.store(builder.shuffle(sideBySide, undefined, choices), at, pieceMask);
     return sideBySide;
   });
-  for (const { access: load, slot } of stores ? [] : fields) {
+  if (stores) return true;
+  if (packed) {
+    const asWords = (piece: Value): Value => {
+      const choices = range(factor * step, (index) => (index < piece.type.length ? index : -1));
+      return builder.bitcast(builder.shuffle(piece, undefined, choices), Type.vector(packed, step));
+    };
+    const words = warp.concatenate(pieces.map((piece) => builder.freeze(asWords(piece))));
+    for (const { access: load, slot } of fields) {
+      const field = builder.resize(builder.binary("lshr", words, 8 * bytes * slot), warp.wide(Type.int(8 * bytes)));
+      widening.define(load, spread(reinterpret(builder, field, load.type)));
+    }
+    return true;
+  }
+  for (const { access: load, slot } of fields) {
     const field = pieces.map((piece) =>
       builder.shuffle(
         piece,
@@ -78,6 +104,13 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
     widening.define(load, spread(reinterpret(builder, warp.concatenate(field), load.type)));
   }
   return true;
+}
+
+function pack(builder: Builder, fields: readonly Value[], packed: Type): Value {
+  const { element, length } = fields[0].type;
+  return fields
+    .map((field) => builder.resize(reinterpret(builder, field, Type.int(element.bits)), Type.vector(packed, length)))
+    .reduce((words, field, slot) => builder.or(words, builder.binary("shl", field, element.bits * slot)));
 }
 
 /** Repeats each lane's flag for the slots of its element that the group touches. */

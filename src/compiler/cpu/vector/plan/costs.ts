@@ -161,14 +161,8 @@ export class Costs {
       });
   }
 
-  /** Whether a condition depends on more than comparisons of indices. */
   isErratic(condition: Value): boolean {
-    if (this.shapes.of(condition) !== varying) return false;
-    if (condition.opcode === "icmp") return condition.operands.some((side) => this.guesser.of(side) === undefined);
-    return (
-      !["and", "or", "xor", "select"].includes(condition.opcode ?? "") ||
-      condition.operands.some((part) => this.isErratic(part))
-    );
+    return this.guesser.isErratic(condition);
   }
 
   /** A thread on its own must wait for what one iteration hands to the next. */

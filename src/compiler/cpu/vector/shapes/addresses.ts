@@ -67,17 +67,24 @@ export function keyOf({ base, terms }: AddressSum): string {
  */
 export class StrideGuesser {
   private readonly guesses = new Map<Value, bigint | undefined>();
+  /** The values that have a stride, in the order of guessing. */
+  private readonly guessed: Value[] = [];
 
   constructor(private readonly shapes: Shapes) {}
 
   of(value: Value): bigint | undefined {
     const shape = this.shapes.of(value);
     if (shape !== varying) return shape.stride;
-    if (!this.guesses.has(value)) {
-      this.guesses.set(value, 0n); // What a loop adds to its own phi is taken to be the same in each lane.
-      this.guesses.set(value, value instanceof Instruction ? this.guess(value) : undefined);
-    }
-    return this.guesses.get(value);
+    if (this.guesses.has(value)) return this.guesses.get(value);
+    this.guesses.set(value, 0n); // What a loop adds to its own phi is taken to be the same in each lane.
+    const known = this.guessed.length;
+    const guess = value instanceof Instruction ? this.guess(value) : undefined;
+    // What rested on that is guessed again.
+    if (guess === undefined && value.opcode === "phi")
+      for (const other of this.guessed.splice(known)) this.guesses.delete(other);
+    if (guess !== undefined) this.guessed.push(value);
+    this.guesses.set(value, guess);
+    return guess;
   }
 
   private guess(instruction: Instruction): bigint | undefined {
@@ -85,6 +92,7 @@ export class StrideGuesser {
     const operands = opcode === "select" ? instruction.operands.slice(1) : instruction.operands;
     const strides = operands.map((operand) => this.of(operand));
     if (strides.includes(undefined) || opcode === "atomicrmw" || opcode === "cmpxchg") return undefined;
+    if (this.choosesByData(instruction)) return undefined;
     const moving = [...new Set(strides)].filter((stride) => stride !== 0n);
     if (moving.length === 0) return 0n;
     const [a, b] = strides as bigint[];
@@ -125,6 +133,25 @@ export class StrideGuesser {
       default:
         return undefined;
     }
+  }
+
+  /** Lanes that choose by what they have loaded or computed soon drift apart, as a stack's depth does. */
+  private choosesByData({ opcode, block, operands }: Instruction): boolean {
+    const { flow, divergence } = this.shapes;
+    if (opcode === "select") return this.isErratic(operands[0]);
+    const isJoin = opcode === "phi" && operands.length > 1 && divergence.joins.has(block);
+    const condition = isJoin ? flow.nodeOf(block).dominator?.block.terminator.condition : undefined;
+    return condition !== undefined && this.isErratic(condition);
+  }
+
+  /** Whether a condition depends on more than comparisons of indices. */
+  isErratic(condition: Value): boolean {
+    if (this.shapes.of(condition) !== varying) return false;
+    if (condition.opcode === "icmp") return condition.operands.some((side) => this.of(side) === undefined);
+    return (
+      !["and", "or", "xor", "select"].includes(condition.opcode ?? "") ||
+      condition.operands.some((part) => this.isErratic(part))
+    );
   }
 
   /** A small period breaks the run in every warp. */
