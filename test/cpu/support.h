@@ -25,7 +25,7 @@ __global__ void forEachIndex(Body body, const int* __restrict__ in, int* out, in
 template <typename Body>
 void compareWithHost(int n, Body body) {
   const int* in = managed<int>(4 * n, scrambled);
-  for (unsigned block : {256, 100, 8}) {
+  for (unsigned block : {256, 100, 8, 3}) {
     int* out = managed<int>(4 * n);
     std::vector<int> expected(4 * n);
     const unsigned blocks = (n + block - 1) / block;

@@ -7,7 +7,7 @@ import type { CpuLevel } from "../options.ts";
 import { chooseWidth } from "./plan/choose-width.ts";
 import { Costs } from "./plan/costs.ts";
 import { TraitFinder, type Traits } from "./plan/traits.ts";
-import { describe, threadLoops, type Variant, variantsFor } from "./plan/variants.ts";
+import { describe, type Variant, variantsFor } from "./plan/variants.ts";
 import { Shapes } from "./shapes/infer-shapes.ts";
 import { speculate } from "./thread/speculate.ts";
 import { divertToTallies, planTallies, type TallyPlan } from "./thread/tallies.ts";
@@ -95,7 +95,7 @@ function compile(
   const thread = makeThreadFunction(kernel, traits, variant, job);
   const { privateBytes, needsSmallGrid } = thread;
   if (tallies) divertToTallies(thread, tallies);
-  if (variant === threadLoops) {
+  if (variant.columns === 1) {
     unlockOwnedAtomics(thread.func, thread.spaces);
     return { func: thread.func, variant, privateBytes, needsSmallGrid, exactBits: Infinity };
   }

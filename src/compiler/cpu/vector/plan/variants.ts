@@ -14,14 +14,19 @@ export interface Variant extends Layout {
    * "linear" lets warps run on across rows as real ones do, and works out each lane's thread index.
    */
   readonly fit: "tiles" | "ragged" | "linear";
+  /** It is meant only for blocks with rows of up to this many threads. */
+  readonly widestRow?: number;
 }
 
 /** Loops over threads, with no vectors. */
 export const threadLoops: Variant = { columns: 1, rows: 1, fit: "tiles" };
 
+/** In blocks such as 1 × 1 or 4 × 4 × 4, masks would cost more than the few lanes gain. */
+const forShortRows: Variant = { ...threadLoops, widestRow: 4 };
+
 /** Odd block shapes are rare, so they get the narrowest vectors, which are the quickest to build. */
 const narrowest = 8;
-/** Above this many instructions, blocks that are 8 wide are not worth the build time of a variant of their own. */
+/** Above this many instructions, blocks that are 8 wide or less are not worth the build time of a variant of their own. */
 const smallKernel = 200;
 
 export function describe({ columns, rows, fit }: Variant): string {
@@ -36,11 +41,15 @@ export function variantsFor(traits: Traits, width: number): Variant[] {
     const anyShape: Variant = { columns: width, rows: 1, fit: traits.usesRows ? "linear" : "ragged" };
     return traits.usesRows ? [tiles(width), tiles(16, width / 16), anyShape] : [tiles(width), anyShape];
   }
-  const anyShape: Variant = { columns: narrowest, rows: 1, fit: "ragged" };
-  if (!traits.usesRows || width === narrowest) return [tiles(width), anyShape];
+  const isSmall = traits.size <= smallKernel;
+  const others: Variant[] = [
+    ...(isSmall && !traits.hasBarriers ? [forShortRows] : []),
+    { columns: narrowest, rows: 1, fit: "ragged" },
+  ];
+  if (!traits.usesRows || width === narrowest) return [tiles(width), ...others];
   // Rows side by side share the loads that depend only on x, and hide the latency of a loop's sums.
   const usual = tiles(16, traits.hasLoops || traits.hasBarriers ? width / 16 : 1);
-  return traits.size > smallKernel ? [usual, anyShape] : [usual, tiles(narrowest), anyShape];
+  return isSmall ? [usual, tiles(narrowest), ...others] : [usual, ...others];
 }
 
 /** How many warps of one block a variant can keep in flight. Ragged rows may leave half of the lanes empty. */
@@ -58,6 +67,7 @@ export function countWarps(builder: Builder, { columns, rows, fit }: Variant, [x
 export function testFit(builder: Builder, variant: Variant, traits: Traits, blockDim: readonly Value[]): Value {
   const [x, y, z] = blockDim;
   const divides = (size: Value, by: number): Value => builder.icmp("eq", builder.and(size, by - 1), 0);
+  if (variant.widestRow) return builder.icmp("ule", x, variant.widestRow);
   if (variant.fit === "linear") return constInt(types.i1, 1);
   // A real warp is a run of consecutive threads, so it spans rows only if it takes them whole.
   if (variant.fit === "tiles") {
