@@ -147,3 +147,16 @@ CASE(bad_arithmetic_saturates_and_never_traps) {
   const int expected[] = {4, 0, INT_MAX, INT_MIN, -3, 0, -1, 0, 0};
   for (int i = 0; i < 9; i++) CHECK_EQ(out[3 + i], expected[i]);
 }
+
+__global__ void divideByRow(int* out, int dividend) {
+  const int rank = threadIdx.y * blockDim.x + threadIdx.x;
+  __syncthreads();
+  if (threadIdx.y != 0) out[rank] = unsigned(dividend) / threadIdx.y;
+}
+
+CASE(a_row_that_skips_a_division_does_not_trap) {
+  int* out = managed<int>(64);
+  divideByRow<<<1, dim3(16, 4)>>>(out, 12);
+  HIP_OK(hipDeviceSynchronize());
+  for (int i = 0; i < 64; i++) CHECK_EQ(out[i], i < 16 ? 0 : 12 / (i / 16));
+}

@@ -57,15 +57,19 @@ function pin(builder: Builder, instruction: Instruction): void {
 function guardDivision(builder: Builder, division: Instruction): void {
   const [dividend, divisor] = division.operands;
   if ((divisor.integer ?? 0n) > 0n) return;
-  const one = constInt(divisor.type, 1);
   const frozen = builder.freeze(divisor);
-  const signed = division.opcode[0] === "s";
-  const traps = signed ? builder.icmp("ule", builder.add(frozen, 1), 1) : builder.icmp("eq", frozen, 0);
-  const result = builder.binary(division.opcode, dividend, builder.select(traps, one, frozen));
+  const result = builder.binary(division.opcode, dividend, harmlessDivisor(builder, division, frozen));
   if (division.opcode !== "sdiv") return division.replaceWith(result);
   division.replaceWith(
     builder.select(builder.icmp("eq", frozen, -1), builder.sub(zeroOf(result.type), result), result),
   );
+}
+
+/** One in place of a divisor that could trap. It must not be poison. */
+export function harmlessDivisor(builder: Builder, division: Instruction, divisor: Value): Value {
+  const signed = division.opcode[0] === "s";
+  const traps = signed ? builder.icmp("ule", builder.add(divisor, 1), 1) : builder.icmp("eq", divisor, 0);
+  return builder.select(traps, constInt(divisor.type, 1), divisor);
 }
 
 function wrapShiftCount(builder: Builder, shift: Instruction): void {

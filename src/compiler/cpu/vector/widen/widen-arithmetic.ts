@@ -1,5 +1,6 @@
 /** Widens the instructions that only compute. They run in inactive lanes too, where none can trap. */
 import { Instruction, type Opcode, Type, types, type Value, zeroOf } from "../../../llvm/index.ts";
+import { harmlessDivisor } from "../../pin-arithmetic.ts";
 import { either } from "../control.ts";
 import { isExact, isFlat, isUniform, type Shape, varying } from "../shapes/shape.ts";
 import { copyWith } from "./per-lane.ts";
@@ -101,8 +102,11 @@ export function widenArithmetic(widening: Widening, instruction: Instruction, ma
 }
 
 /** The instruction on the values of one column, which need not be active. */
-export function applyToScalars({ warp, shapes }: Widening, instruction: Instruction, args: readonly Value[]): Value {
+export function applyToScalars({ warp, shapes }: Widening, instruction: Instruction, values: readonly Value[]): Value {
   const { builder } = warp;
+  // A branch that has ruled out a zero says nothing of a row with no active lane.
+  const mayTrap = divisions.has(instruction.opcode) && !isUniform(shapes.of(instruction.operand(1)));
+  const args = mayTrap ? [values[0], harmlessDivisor(builder, instruction, builder.freeze(values[1]))] : values;
   if (instruction.operands.every((operand) => isFlat(shapes.of(operand)))) return copyWith(warp, instruction, args);
   // Flags such as "no wrap" hold only for active lanes, so they are left off.
   const opcode = instruction.opcode === "or" && instruction.isDisjoint ? "add" : instruction.opcode;
