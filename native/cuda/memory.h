@@ -2,6 +2,7 @@
 #include "../engine/memory_engine.h"
 #include "backing.h"
 #include "images.h"
+#include "releases.h"
 
 namespace rosehip::cuda {
 
@@ -48,6 +49,7 @@ class CudaMemory final : public MemoryEngine {
   const Devices& devices_;
   CudaImages images_;
   Backings backings_;
+  Releases releases_;
 };
 
 }  // namespace rosehip::cuda

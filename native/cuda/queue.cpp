@@ -24,6 +24,7 @@ void CudaQueue::submit(std::span<const std::byte> commands) {
   device_.makeCurrent();
   // Commands after one that fails are still queued, since other threads may wait for their fences.
   std::exception_ptr firstFailure;
+  owned_->activity.store(Stream::Activity::kSubmitting, std::memory_order_release);
   while (!commands.empty()) {
     const auto& command = *reinterpret_cast<const Command*>(commands.data());
     try {
@@ -33,6 +34,7 @@ void CudaQueue::submit(std::span<const std::byte> commands) {
     }
     commands = commands.subspan(command.bytes);
   }
+  owned_->activity.store(Stream::Activity::kUnknown, std::memory_order_release);
   if (firstFailure) std::rethrow_exception(firstFailure);
 }
 

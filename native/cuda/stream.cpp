@@ -24,12 +24,7 @@ constexpr std::chrono::seconds kGraceAtExit{2};
 struct LiveStreams {
   const pid_t process = getpid();
   std::mutex mutex;
-  std::set<api::Stream> handles;
-
-  bool isAnyBusy() {
-    const std::lock_guard lock(mutex);
-    return std::ranges::any_of(handles, [](auto each) { return driver().queryStream.attempt(each) == api::kNotReady; });
-  }
+  std::set<Stream*> streams;
 };
 
 LiveStreams& liveStreams() {
@@ -41,7 +36,7 @@ LiveStreams& liveStreams() {
 void letWorkFinish() {
   if (getpid() != liveStreams().process) return;
   const auto deadline = std::chrono::steady_clock::now() + kGraceAtExit;
-  while (liveStreams().isAnyBusy() && std::chrono::steady_clock::now() < deadline) {
+  while (Stream::isAnyBusy() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
@@ -64,6 +59,20 @@ void Stream::prepareDevice() {
   [[maybe_unused]] static const int once = (liveStreams(), std::atexit(letWorkFinish));
 }
 
+bool Stream::isBusy() {
+  Activity seen = Activity::kUnknown;
+  if (!activity.compare_exchange_strong(seen, Activity::kIdle)) return seen == Activity::kSubmitting;
+  if (driver().queryStream.attempt(handle) != api::kNotReady) return false;
+  seen = Activity::kIdle;
+  activity.compare_exchange_strong(seen, Activity::kUnknown);
+  return true;
+}
+
+bool Stream::isAnyBusy() {
+  const std::lock_guard lock(liveStreams().mutex);
+  return std::ranges::any_of(liveStreams().streams, &Stream::isBusy);
+}
+
 Stream::Stream(Device& device, const QueueOptions& options) : device(device) {
   device.makeCurrent();
   try {
@@ -80,14 +89,14 @@ Stream::Stream(Device& device, const QueueOptions& options) : device(device) {
     throw;
   }
   const std::lock_guard lock(liveStreams().mutex);
-  liveStreams().handles.insert(handle);
+  liveStreams().streams.insert(this);
 }
 
 Stream::~Stream() {
   if (!handle) return;
   {
     const std::lock_guard lock(liveStreams().mutex);
-    liveStreams().handles.erase(handle);
+    liveStreams().streams.erase(this);
   }
   if (partition) {
     partition->retire(handle);

@@ -243,6 +243,22 @@ CASE(firstUsesDoNotWaitForACallback) {
   CHECK_EQ(words[2], 1);
 }
 
+CASE(aPoolShrinksWithoutWaitingForOtherStreams) {
+  int* flag = pinned();
+  const hipStream_t held = newStream(), running = newStream();
+  HIP_OK(hipLaunchHostFunc(held, waitUntilSet, flag));
+  for (int round = 0; round < 20; round++) {
+    void* memory;
+    HIP_OK(hipMallocAsync(&memory, (1 + round % 4) << 22, running));
+    HIP_OK(hipMemsetAsync(memory, 0, 1 << 22, running));
+    HIP_OK(hipFreeAsync(memory, running));
+    HIP_OK(hipStreamSynchronize(running));
+  }
+  CHECK_EQ(hipStreamQuery(held), hipErrorNotReady);
+  set(flag);
+  finish();
+}
+
 static struct Owner {
   ~Owner() {
     if (!memory) return;
