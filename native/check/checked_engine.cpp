@@ -1,5 +1,7 @@
 #include "checked_engine.h"
 
+#include <unistd.h>
+
 #include "checked_memory.h"
 #include "checked_module.h"
 #include "checked_queue.h"
@@ -14,6 +16,14 @@ bool isProgramAsking() {
   const std::string_view function = currentFunction();
   return function.starts_with("hipStreamQuery") || function == "hipEventQuery" || function == "hipEventElapsedTime" ||
          function == "__hipUnregisterFatBinary";
+}
+
+// A wait orders the later work of every thread. So that threads which start together are seen to
+// overlap, however short their work, their first waits give the others time to submit theirs.
+void letOtherThreadsSubmit() {
+  constexpr int kMostWaits = 48, kMicroseconds = 10'000;
+  static std::atomic<int> waitsLeft = kMostWaits;
+  if (gettid() != getpid() && waitsLeft > 0 && waitsLeft-- > 0) usleep(kMicroseconds);
 }
 
 class CheckedEngine final : public Engine {
@@ -100,6 +110,7 @@ class CheckedEngine final : public Engine {
   // The host has waited for the work even if the wait then reports a kernel's fault.
   template <class Wait, class Finished>
   static void finishing(Wait wait, Finished finished) {
+    letOtherThreadsSubmit();
     const auto join = [&] {
       std::lock_guard lock(orderLock());
       host_lane::clock().join(finished());

@@ -67,16 +67,17 @@ describe("rosehip check", () => {
   });
 
   test("checks each child of a command, and folds their repeats", async () => {
-    const program = await buildHip("test/check/bugs.hip", { flags: ["--check", "--rosehip-no-ptx"] });
-    const script = '"$0" by_one_byte; "$0" by_one_byte; "$0" two_barriers';
-    const { status } = await check("--json", "all.json", "--", "sh", "-c", script, program);
+    const build = (name) => buildHip(`test/check/${name}.hip`, { flags: ["--check", "--rosehip-no-ptx"] });
+    const programs = [await build("bad_accesses"), await build("kernel_bugs")];
+    const script = '"$0" by_one_byte; "$0" by_one_byte; "$1" two_barriers';
+    const { status } = await check("--json", "all.json", "--", "sh", "-c", script, ...programs);
     const errors = readJson("all.json").findings.filter(({ severity }) => severity === "error");
     expect(Object.fromEntries(errors.map(({ kind, count }) => [kind, count]))).toEqual({
       "out-of-bounds": 2,
       "divergent-barrier": 1,
     });
     expect(status).toBe(1);
-    expect(await run(program, ["two_streams"], { env: { ROSEHIP_DEVICES: "cpu" } })).toMatchObject({
+    expect(await run(programs[1], ["between_blocks"], { env: { ROSEHIP_DEVICES: "cpu" } })).toMatchObject({
       status: 0,
       stderr: "",
     });

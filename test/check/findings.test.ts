@@ -12,10 +12,20 @@ function linesOf(source) {
     .map((text, index) => ({ text, number: index + 1 }));
 }
 
-const modes = [
-  { mode: "vector", flags: [] },
-  { mode: "scalar", flags: ["--rosehip-scalar"] },
-];
+/** Only what happens inside a kernel depends on the mode. */
+function inBothModes(...names) {
+  return names.flatMap((name) => [
+    inVectorMode(name),
+    { ...inVectorMode(name), mode: "scalar", flags: ["--rosehip-scalar"] },
+  ]);
+}
+
+function inVectorMode(name) {
+  return { name, source: `test/check/${name}.hip`, mode: "vector", flags: [] };
+}
+
+const faulty = [...inBothModes("bad_accesses", "kernel_bugs"), inVectorMode("stream_bugs")];
+const correct = [...inBothModes("correct_kernels"), inVectorMode("correct_streams")];
 
 async function check(source, flags, name, settings = {}) {
   const program = await buildHip(source, { flags: ["--check", "--rosehip-no-ptx", ...flags] });
@@ -29,8 +39,7 @@ async function check(source, flags, name, settings = {}) {
   return { status, errors, said: output + textReport(errors, 0) };
 }
 
-describe.for(modes)("a program with one bug, in $mode mode", ({ flags }) => {
-  const source = "test/check/bugs.hip";
+describe.for(faulty)("a program of $name, in $mode mode", ({ source, flags }) => {
   const lines = linesOf(source);
   const cases = lines.flatMap(({ text }, index) => {
     const name = /^CASE\((\w+)\)/.exec(text)?.[1];
@@ -53,8 +62,7 @@ describe.for(modes)("a program with one bug, in $mode mode", ({ flags }) => {
   });
 });
 
-describe.for(modes)("a correct program, in $mode mode", ({ flags }) => {
-  const source = "test/check/correct.hip";
+describe.for(correct)("a program of $name, in $mode mode", ({ source, flags }) => {
   const cases = linesOf(source).flatMap(({ text, number }) => {
     const name = /^CASE\((\w+)\)/.exec(text)?.[1];
     return name ? [{ name, number }] : [];
