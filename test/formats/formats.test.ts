@@ -1,3 +1,20 @@
-import { testCases } from "../support/hip.ts";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runChecked } from "../../src/check/index.ts";
+import { buildHip, root, run, testCases } from "../support/hip.ts";
 
-testCases("test/formats/load.hip", { files: { VERSION_1: { source: "test/formats/version-1.co" } } });
+const loader = "test/formats/load.hip";
+
+testCases(loader, { only: /version/, files: { VERSION_1: { source: "test/formats/version-1.co" } } });
+
+test("checked code of version 2 still reports to the checker", async () => {
+  const program = await buildHip(loader);
+  const { status, findings } = await runChecked(async (settings) => {
+    const env = { ...settings, CHECKED: join(root, "test/formats/checked-2.co") };
+    return (await run(program, ["checked_code_is_given_too_little_shared_memory"], { env })).status;
+  });
+  expect(status).toBe(0);
+  expect(findings.filter(({ kind }) => kind !== "leak")).toMatchObject([
+    { kind: "out-of-bounds", kernels: ["mirror"], count: 3 },
+  ]);
+});

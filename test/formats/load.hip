@@ -2,7 +2,7 @@
 
 #include "cases.h"
 
-static void runStored(const char* path) {
+static void runStored(const char* path, unsigned dynamicInts = 64) {
   hipModule_t module;
   hipFunction_t mirror, count;
   HIP_OK(hipModuleLoad(&module, path));
@@ -13,7 +13,7 @@ static void runStored(const char* path) {
   HIP_OK(hipMemset(out, 0, 66 * sizeof(int)));
   cells = out + 64;
   void *mirrorArguments[] = {&out, &scale}, *countArguments[] = {&cells};
-  HIP_OK(hipModuleLaunchKernel(mirror, 3, 1, 1, 64, 1, 1, 64 * sizeof(int), nullptr, mirrorArguments, nullptr));
+  HIP_OK(hipModuleLaunchKernel(mirror, 3, 1, 1, 64, 1, 1, dynamicInts * sizeof(int), nullptr, mirrorArguments, nullptr));
   HIP_OK(hipModuleLaunchKernel(count, 2, 1, 1, 4, 1, 1, 0, nullptr, countArguments, nullptr));
   HIP_OK(hipDeviceSynchronize());
   for (int i = 0; i < 64; i++) CHECK_EQ(out[i], 3 * ((63 - (i ^ 1)) * scale + 5));
@@ -21,3 +21,5 @@ static void runStored(const char* path) {
 }
 
 CASE(a_code_object_of_version_1_still_runs) { runStored(getenv("VERSION_1")); }
+
+CASE(checked_code_is_given_too_little_shared_memory) { runStored(getenv("CHECKED"), 63); }
