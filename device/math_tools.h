@@ -42,9 +42,17 @@ template <class T> __ROSEHIP_DEVICE T clamp(T x, T least, T most) {
   return x > most ? most : x;
 }
 
-// Coefficients start with the constant term.
+// A polynomial in x^2 whose coefficients are linear in x. Its chain of operations is half as long as Horner's.
+template <class T> __ROSEHIP_DEVICE T inPairs(T, T, T last) { return last; }
+template <class T> __ROSEHIP_DEVICE T inPairs(T x, T, T first, T second) { return fused(second, x, first); }
+template <class T, class... Rest> __ROSEHIP_DEVICE T inPairs(T x, T square, T first, T second, T third, Rest... rest) {
+  return fused(inPairs(x, square, third, rest...), square, fused(second, x, first));
+}
+
+// Coefficients start with the constant term. A long chain would leave the CPU waiting for each result.
 template <class T> __ROSEHIP_DEVICE T polynomial(T, T last) { return last; }
 template <class T, class... Rest> __ROSEHIP_DEVICE T polynomial(T x, T first, T second, Rest... rest) {
+  if constexpr (sizeof...(Rest) >= 8) return fused(inPairs(x, x * x, second, rest...), x, first);
   return fused(polynomial(x, second, rest...), x, first);
 }
 
