@@ -53,7 +53,8 @@ class Access {
   }
 
   place(handle: Value, { dimensions, layered }: Geometry, layer: Value, coordinates: readonly Value[]): string {
-    return `[${this.input(handle)}, ${this.vector([...(layered ? [layer] : []), ...coordinates.slice(0, dimensions)])}]`;
+    const point = [...(layered ? [layer] : []), ...coordinates.slice(0, dimensions)];
+    return `[${this.input(handle)}, ${this.vector(point)}]`;
   }
 
   /** Gives the results as a texel. */
