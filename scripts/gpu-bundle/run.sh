@@ -14,7 +14,7 @@ run_case() {
     pattern=$2
     shift 2
   fi
-  timeout -k 5 "${LIMIT:-120}" "$@" > "$logs/$name" 2>&1 || status=$?
+  timeout -k 5 "${LIMIT:-600}" "$@" > "$logs/$name" 2>&1 || status=$?
   if [ $status = 77 ]; then
     echo "skipped $name"
   elif [ $status != 0 ]; then

@@ -17,27 +17,18 @@ REPLACE(double, ocml_sqrt_f64)(double x) { return __nvvm_sqrt_rn_d(x); }
 REPLACE(float, ocml_rsqrt_f32)(float x) { return __nvvm_rsqrt_approx_f(x); }
 REPLACE(double, ocml_rsqrt_f64)(double x) { return __nvvm_rsqrt_approx_d(x); }
 
-// Within 2 ULP: the hardware's power of two, corrected by what rounding left out of its exponent. That
-// power stays finite, so a large x overflows in the correction.
-REPLACE(float, quick_ocml_exp_f32)(float x) {
-  constexpr float kLog2OfE = 1.44269502f, kLnOf2 = 0.693147182f, kLnOf2Rest = -1.90465421e-9f;
-  x = x < -105 ? -105 : x;
-  const float exponent = __builtin_fminf(x * kLog2OfE, 127.999992f);
-  const float rest = __builtin_fmaf(exponent, -kLnOf2Rest, __builtin_fmaf(exponent, -kLnOf2, x));
-  const float power = __nvvm_ex2_approx_f(exponent);
-  return __builtin_fmaf(power, rest, power);
+// 2^(x * (high + low)), within 2 ULP. The whole part of the exponent stops at the ends of the normal range, and the
+// hardware takes what is left.
+static inline float powerOfTwo(float x, float high, float low) {
+  constexpr float kBias = 127, kOffset = 0x1.8p23f;  // Adding it leaves a whole number in the low bits.
+  const float rounded = __builtin_fmaf(x, high, kOffset + kBias);
+  const float biased = __builtin_fminf(__builtin_fmaxf(rounded, kOffset + 1), kOffset + 2 * kBias);
+  const float rest = __builtin_fmaf(x, low, __builtin_fmaf(x, high, (kOffset + kBias) - biased));
+  return __nvvm_ex2_approx_ftz_f(rest) * __builtin_bit_cast(float, __builtin_bit_cast(unsigned, biased) << 23);
 }
 
-// As above, with a rest that is a power of ten.
-REPLACE(float, quick_ocml_exp10_f32)(float x) {
-  constexpr float kLog2Of10 = 3.32192802f, kLog10Of2 = 0.301030010f, kLog10Of2Rest = -1.43209888e-8f;
-  constexpr float kLnOf10 = 2.30258512f;
-  x = x < -46 ? -46 : x;
-  const float exponent = __builtin_fminf(x * kLog2Of10, 127.999992f);
-  const float rest = __builtin_fmaf(exponent, -kLog10Of2Rest, __builtin_fmaf(exponent, -kLog10Of2, x));
-  const float power = __nvvm_ex2_approx_f(exponent);
-  return __builtin_fmaf(power, rest * kLnOf10, power);
-}
+REPLACE(float, quick_ocml_exp_f32)(float x) { return powerOfTwo(x, 1.44269502f, 1.92596303e-8f); }
+REPLACE(float, quick_ocml_exp10_f32)(float x) { return powerOfTwo(x, 3.32192802f, 7.05953695e-8f); }
 
 // Coefficients start with the constant term.
 static inline float polynomial(float, float last) { return last; }
