@@ -43,13 +43,13 @@ const floatAdditions: Record<string, string> = {
   double: "add.f64",
 };
 
-export function isAtomic(instruction: Instruction): boolean {
+function isAtomic(instruction: Instruction): boolean {
   const { opcode } = instruction;
   if (opcode === "load" || opcode === "store") return instruction.ordering !== "none";
   return opcode === "atomicrmw" || opcode === "cmpxchg" || opcode === "fence";
 }
 
-export function accessedType(access: Instruction): Type {
+function accessedType(access: Instruction): Type {
   return access.opcode === "load" ? access.type : access.operand(access.opcode === "store" ? 0 : 1).type;
 }
 

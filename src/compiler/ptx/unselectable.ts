@@ -2,8 +2,7 @@
  * Replaces what LLVM 19 cannot turn into PTX, where it would abort. What has no replacement traps
  * when it runs, with a warning now, so that the rest of the program still builds.
  */
-import { Builder, fastMath, poisonOf, types, type Instruction, type IrModule, type Value } from "../llvm/index.ts";
-import { accessedType, isAtomic } from "./atomics.ts";
+import { Builder, fastMath, poisonOf, types, type Instruction, type Value } from "../llvm/index.ts";
 import { inlinePtx } from "./inline-ptx.ts";
 import type { PtxJob, PtxPass } from "./job.ts";
 
@@ -29,13 +28,10 @@ const replacements: Record<string, Replacement> = {
 const libraryIntrinsic = /^llvm\.(a?sin|a?cos|a?tan|sinh|cosh|tanh|exp|exp2|exp10|log|log2|log10|pow|powi)$/;
 const floatConversions = new Set(["fptosi", "fptoui", "sitofp", "uitofp"]);
 
-function whyUnsupported(module: IrModule, instruction: Instruction): string | undefined {
+function whyUnsupported(instruction: Instruction): string | undefined {
   const { opcode, callee } = instruction;
   if (floatConversions.has(opcode) && [instruction, instruction.operand(0)].some(({ type }) => type.scalar.bits > 64)) {
     return "a conversion between floating-point numbers and integers of this width";
-  }
-  if (opcode !== "fence" && isAtomic(instruction) && module.storeSizeOf(accessedType(instruction)) > 8) {
-    return "an atomic access to more than 8 bytes";
   }
   if (!callee?.isDeclaration) return undefined;
   return libraryIntrinsic.test(callee.intrinsic ?? "") || callee.name.startsWith("__rosehip_")
@@ -61,7 +57,7 @@ function substitute(instruction: Instruction, value: () => Value): void {
   instruction.erase();
 }
 
-function visit(module: IrModule, instruction: Instruction, { options }: PtxJob): void {
+function visit(instruction: Instruction, { options }: PtxJob): void {
   // LLVM writes a dynamic allocation's alignment as zero unless it is above the stack's own.
   if (
     instruction.opcode === "alloca" &&
@@ -75,7 +71,7 @@ function visit(module: IrModule, instruction: Instruction, { options }: PtxJob):
     : approximation(instruction);
   if (made) return substitute(instruction, () => made);
 
-  const reason = whyUnsupported(module, instruction);
+  const reason = whyUnsupported(instruction);
   if (!reason) return;
   options.onWarning?.(`${reason} is not supported on NVIDIA GPUs, and will trap there`, instruction.sourceLocation);
   inlinePtx(new Builder().before(instruction), "trap;", [], []);
@@ -86,7 +82,7 @@ export const replaceUnselectable: PtxPass = {
   name: "replaceUnselectable",
   run(module, job) {
     for (const func of module.definedFunctions) {
-      for (const instruction of func.instructions) visit(module, instruction, job);
+      for (const instruction of func.instructions) visit(instruction, job);
     }
   },
 };
