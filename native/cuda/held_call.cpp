@@ -45,7 +45,10 @@ api::Value Hold::rearm() const { return {api::ValueOperation::kWrite32, word_.on
 
 void NodeCall::start(void* self) {
   cpu::runOnSpareThread([node = static_cast<const NodeCall*>(self)] {
-    runHostCall(node->call, hipSuccess);
+    {
+      const std::lock_guard lock(*node->turn);
+      runHostCall(node->call, hipSuccess);
+    }
     node->hold.release();
   });
 }

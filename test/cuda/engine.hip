@@ -206,6 +206,26 @@ CASE(aCallbackMayWaitForThatOfAnotherStreamOrGraph) {
   }
 }
 
+CASE(theHostNodesOfAGraphTakeTurns) {
+  if (!onNvidia()) SKIP("needs an NVIDIA GPU");
+  static int calls = 0;
+  const auto countSlowly = [](void*) {
+    const int before = calls;
+    usleep(2000);
+    calls = before + 1;
+  };
+  const hipHostNodeParams parameters = {countSlowly, nullptr};
+  hipGraph_t graph;
+  hipGraphNode_t node;
+  hipGraphExec_t executable;
+  HIP_OK(hipGraphCreate(&graph, 0));
+  for (int index = 0; index < 4; index++) HIP_OK(hipGraphAddHostNode(&node, graph, nullptr, 0, &parameters));
+  HIP_OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  for (int run = 0; run < 5; run++) HIP_OK(hipGraphLaunch(executable, nullptr));
+  finish();
+  CHECK_EQ(calls, 20);
+}
+
 CASE(anyNumberOfCallbacksMayFollowOneThatWaits) {
   static int calls = 0;
   int* flag = pinned();
