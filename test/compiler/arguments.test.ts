@@ -10,6 +10,11 @@ import { scratchFolder } from "../support/hip.ts";
 const parse = (line: string, personality?: "clang") => parseArguments(splitWords(line), personality);
 
 describe("the command line", () => {
+  test("knows a source whose extension is in capitals", () => {
+    const languages = parse("A.HIP B.CU C.CPP d.C e.c f.S g.s").linkLine.map(({ language }) => language);
+    expect(languages).toEqual(["hip", "hip", "hip", "hip", "c", "assembler-with-cpp", "assembler"]);
+  });
+
   test("gives each flag to the steps that need it", () => {
     const parsed = parse(
       "-DA -I inc -MD -MF a.d -fsanitize=address -fmath-errno a.hip -lm -Xarch_device -ffast-math -Xarch_host -g",

@@ -17,7 +17,7 @@ const actionFlags: readonly (readonly [Action, ...string[]])[] = [
   ["archive", "--emit-static-lib"],
 ];
 
-const cxxExtensions = [".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP"];
+const cxxExtensions = [".cpp", ".cc", ".cxx", ".c++", ".cp", ".C"];
 const otherLanguages = new Map([
   [".hip", "hip"],
   [".cu", "hip"],
@@ -29,7 +29,8 @@ const otherLanguages = new Map([
 ]);
 
 function languageOf(path: string, personality: Personality): string | undefined {
-  const extension = extname(path);
+  // Only in .C and .S does the case say anything.
+  const extension = extname(path).replace(/^\.[^.]{2,}/, (name) => name.toLowerCase());
   if (!cxxExtensions.includes(extension)) return otherLanguages.get(extension);
   return personality === "hipcc" && process.env.HIP_COMPILE_CXX_AS_HIP !== "0" ? "hip" : "c++";
 }
