@@ -66,7 +66,7 @@ Tick BlockWatcher::nextTick() {
 }
 
 void BlockWatcher::reopen(Window& window, abi::Site& site, uintptr_t variable, uintptr_t address, uint64_t bytes) {
-  const auto& launch = *(reinterpret_cast<const Launch*>(arguments_) - 1);
+  const Launch& launch = Launch::owning(arguments_);
   const auto isNearShared = [&](uintptr_t at) {
     return at - shared_->begin + kSharedMargin < cpu::abi::kSharedAreaBytes;
   };

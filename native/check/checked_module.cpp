@@ -26,17 +26,13 @@ BlockWatcher& watcherFor(const cpu::abi::Context* context) {
   return watchers.try_emplace(context, watchedServices()).first->second;
 }
 
-const Launch& launchOf(const cpu::abi::Context& context) {
-  return *(reinterpret_cast<const Launch*>(context.arguments) - 1);
-}
-
 const CheckedKernel& kernelOf(const cpu::abi::Context& context) {
-  return *static_cast<const CheckedKernel*>(launchOf(context).kernel);
+  return *static_cast<const CheckedKernel*>(Launch::owning(context.arguments).kernel);
 }
 
 BlockWatcher& watch(cpu::abi::Context& context) {
   if (context.services == &cpu::kServices) {  // The executor has just started a chunk of blocks.
-    const Launch& launch = launchOf(context);
+    const Launch& launch = Launch::owning(context.arguments);
     Operation* operation;
     std::memcpy(&operation, reinterpret_cast<const std::byte*>(&launch) + launch.bytes - sizeof(void*), sizeof(void*));
     BlockWatcher& watcher = watcherFor(&context);

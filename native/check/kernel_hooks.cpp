@@ -64,8 +64,8 @@ void write(const void* pointer, abi::Site* site, const void* variable, uint64_t 
 
 void range(const void* pointer, abi::Site* site, const void* variable, uint64_t bytes) {
   if (bytes == 0) return;
-  site->flags& abi::kWrites ? checkWrite(pointer, *site, variable, bytes, 0, pointer)
-                            : checkRead(pointer, *site, variable, bytes);
+  if (site->flags & abi::kWrites) checkWrite(pointer, *site, variable, bytes, 0, pointer);
+  else checkRead(pointer, *site, variable, bytes);
 }
 
 void outside(abi::Site* site, int64_t offset, uint64_t variableBytes, abi::Space space) {

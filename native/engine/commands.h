@@ -29,6 +29,7 @@ struct Launch : Command {
   uint32_t cooperative;  // All blocks must be resident at once.
   uint64_t argumentBytes;
   const std::byte* arguments() const { return reinterpret_cast<const std::byte*>(this + 1); }
+  static const Launch& owning(const std::byte* arguments) { return *(reinterpret_cast<const Launch*>(arguments) - 1); }
 };
 
 enum class Place : uint32_t { kPageable, kPinned, kDevice, kManaged, kImage };

@@ -26,13 +26,11 @@ export function accessesIn(func: Func): Access[] {
     if (instruction.opcode === "call") return bulkAccesses(instruction);
     const flags = flagsOf(instruction);
     if (flags === 0) return [];
-    const moved =
-      instruction.opcode === "load" ? instruction : instruction.operand(instruction.opcode === "store" ? 0 : 1);
     return [
       {
         instruction,
         operand: instruction.opcode === "store" ? 1 : 0,
-        bytes: module.storeSizeOf(moved.type),
+        bytes: module.storeSizeOf(instruction.accessedType),
         alignment: Math.min(instruction.alignment, widestAlignment),
         flags: flags | (guesses.has(instruction) ? atomic : 0),
       },
@@ -48,12 +46,7 @@ function flagsOf(instruction: Instruction): number {
     return plain | atomic | systemWide | (isData ? volatileData : 0);
   }
   const isSystemWide = instruction.isVolatile || ["", "one-as"].includes(instruction.syncScope);
-  return plain | atomic | (isSystemWide ? systemWide : isWithinBlock(instruction) ? blockWide : 0);
-}
-
-/** Takes an atomic or a fence. */
-export function isWithinBlock(instruction: Instruction): boolean {
-  return /^(workgroup|wavefront|singlethread)/.test(instruction.syncScope);
+  return plain | atomic | (isSystemWide ? systemWide : instruction.isWithinBlock ? blockWide : 0);
 }
 
 function plainFlagsOf(instruction: Instruction): number {

@@ -19,7 +19,7 @@ import {
   zeroOf,
 } from "../llvm/index.ts";
 import { callHook, CheckData, siteFlags } from "./abi.ts";
-import { type Access, accessesIn, isWithinBlock } from "./accesses.ts";
+import { type Access, accessesIn } from "./accesses.ts";
 import { checkBounds, constantOffset, dropBoundsPromises, extentOf } from "./bounds.ts";
 import { ChosenBounds } from "./chosen-bounds.ts";
 import { isConfinedLater } from "./confine-shared.ts";
@@ -129,7 +129,7 @@ class Instrumenter {
   }
 
   private callFenceHook(fence: Instruction): void {
-    callHook(this.builder, "fence", [Number(!isWithinBlock(fence))]);
+    callHook(this.builder, "fence", [Number(!fence.isWithinBlock)]);
   }
 
   private instrumentOrdering(instruction: Instruction): void {

@@ -31,12 +31,12 @@ function widenWatchedCall(widening: Widening, call: Instruction, mask: Mask): La
   if (hook && forWarp[hook] && others.slice(0, 2).every(isSame)) {
     watchAccess(widening, forWarp[hook], call, mask);
   } else if (hook === "barrier") {
-    callHook(builder, "warpBarrier", [call.operand(0), bitsOf(widening, mask), firstThreadOf(widening)]);
+    callHook(builder, "warpBarrier", [call.operand(0), widening.warp.laneBits(mask), firstThreadOf(widening)]);
   } else if (hook === "mask") {
     watchMask(widening, call, mask);
   } else {
     if (isWarpOperation(primitiveOf(call)))
-      callHook(builder, "warpMeeting", [bitsOf(widening, mask), firstThreadOf(widening)]);
+      callHook(builder, "warpMeeting", [widening.warp.laneBits(mask), firstThreadOf(widening)]);
     return widenCall(widening, call, mask);
   }
   return undefined;
@@ -61,7 +61,7 @@ function watchAccess(widening: Widening, hook: Hook, call: Instruction, mask: Ma
   if (firstBytes) builder.store(widening.vectorOf(firstBytes), values, 64);
   const [sameSite, sameVariable] = [site, variable].map((value) => baseOf(widening.lanesOf(value), 0));
   const layout = linear ? [linear.stride, warp.width / rows] : [0, 1];
-  const lanes = [bitsOf(widening, mask), firstThreadOf(widening)];
+  const lanes = [widening.warp.laneBits(mask), firstThreadOf(widening)];
   callHook(builder, hook, [sameSite, starts, ...layout, ...lanes, sameVariable, values]);
 }
 
@@ -70,7 +70,7 @@ function watchMask(widening: Widening, call: Instruction, mask: Mask): void {
   const { warp } = widening;
   const { builder } = warp;
   const [site, named] = call.args;
-  const present = bitsOf(widening, mask);
+  const present = widening.warp.laneBits(mask);
   const inspect = (lanes: Mask): void => {
     const read = widening.readerOf(named);
     warp.forEachLane(lanes, (lane) => {
@@ -88,10 +88,6 @@ function watchMask(widening: Widening, call: Instruction, mask: Mask): void {
   const isWrong = builder.icmp("ne", builder.and(widening.vectorOf(named), builder.or(absent, own)), own);
   const suspects = warp.narrow(mask, warp.fromFlags(isWrong));
   when(builder, warp.any(suspects.vector!), () => inspect(suspects));
-}
-
-function bitsOf({ warp }: Widening, mask: Mask): Value {
-  return warp.builder.resize(warp.toBits(warp.maskVector(mask)), types.i64);
 }
 
 function firstThreadOf(widening: Widening): Value {

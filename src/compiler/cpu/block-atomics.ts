@@ -10,8 +10,7 @@ export const narrowFences: Pass<CpuJob> = {
     for (const fence of module.definedFunctions.flatMap((func) => func.instructions)) {
       if (fence.opcode !== "fence") continue;
       // The C API cannot read a fence's ordering either.
-      const withinBlock = /^(workgroup|wavefront|singlethread)/.test(fence.syncScope);
-      builder.before(fence).fence(/seq_cst/.test(fence.toString()) ? "seq_cst" : "acq_rel", withinBlock);
+      builder.before(fence).fence(/seq_cst/.test(fence.toString()) ? "seq_cst" : "acq_rel", fence.isWithinBlock);
       fence.erase();
     }
   },

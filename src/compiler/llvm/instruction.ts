@@ -192,6 +192,12 @@ export class Instruction extends Value {
     return this.operand(this.opcode === "store" ? 1 : 0);
   }
 
+  /** The type of what a load, a store or an atomic update moves. */
+  get accessedType(): Type {
+    const { opcode } = this;
+    return opcode === "load" ? this.type : this.operand(opcode === "store" ? 0 : 1).type;
+  }
+
   get isVolatile(): boolean {
     return c.LLVMGetVolatile(this.ref) !== 0;
   }
@@ -214,6 +220,11 @@ export class Instruction extends Value {
   /** Such as "agent" or "workgroup-one-as", and empty for the system. The C API cannot read it. */
   get syncScope(): string {
     return /syncscope\("([^"]*)"\)/.exec(this.toString())?.[1] ?? "";
+  }
+
+  /** Whether an atomic or a fence concerns no thread outside its block. */
+  get isWithinBlock(): boolean {
+    return /^(workgroup|wavefront|singlethread)/.test(this.syncScope);
   }
 
   get atomicOperation(): AtomicOperation {

@@ -49,10 +49,6 @@ function isAtomic(instruction: Instruction): boolean {
   return opcode === "atomicrmw" || opcode === "cmpxchg" || opcode === "fence";
 }
 
-function accessedType(access: Instruction): Type {
-  return access.opcode === "load" ? access.type : access.operand(access.opcode === "store" ? 0 : 1).type;
-}
-
 function scopeOf(instruction: Instruction): string {
   const scope = instruction.syncScope.replace(/-?one-as$/, "");
   return scope === "" ? "sys" : scope === "agent" ? "gpu" : "cta";
@@ -74,7 +70,7 @@ class Lowering {
 
   constructor(private readonly access: Instruction) {
     this.builder = new Builder().before(access);
-    this.type = accessedType(access);
+    this.type = access.accessedType;
     this.bits = this.builder.module.storeSizeOf(this.type) * 8;
     this.scope = scopeOf(access);
     this.space = spaceSuffixes[access.address.type.addressSpace] ?? "";

@@ -43,9 +43,8 @@ function checkKernel(kernel: Func): void {
 }
 
 function checkAtomic(module: IrModule, access: Instruction): void {
-  const { opcode } = access;
-  if (!/^(load|store|cmpxchg|atomicrmw)$/.test(opcode) || access.ordering === "none") return;
-  const bytes = module.sizeOf((opcode === "load" ? access : access.operand(opcode === "store" ? 0 : 1)).type);
+  if (!/^(load|store|cmpxchg|atomicrmw)$/.test(access.opcode) || access.ordering === "none") return;
+  const bytes = module.sizeOf(access.accessedType);
   if (bytes > maxAtomicBytes) refuse(access, `an atomic access has ${bytes} bytes; the limit is ${maxAtomicBytes}`);
 }
 

@@ -32,8 +32,9 @@ function boxFill(
   const rowBytes = box.x * elementBytes;
   const slicePitch = pitch * ysize;
   const span = spanOf(box, pitch, slicePitch) - box.x + rowBytes;
-  if (ptr + span > (findAllocation(ctx, ptr)?.end ?? 0)) checkerOf(ctx)?.strayWrite(ptr, span);
-  const allocation = requireAllocation(ctx, ptr, "dst");
+  const found = findAllocation(ctx, ptr);
+  if (ptr + span > (found?.end ?? 0)) checkerOf(ctx)?.strayWrite(ptr, span);
+  const allocation = found ?? requireAllocation(ctx, ptr, "dst");
   if (pitch < rowBytes) throw invalidValue(`the pitch is ${pitch}, but a row has ${rowBytes} bytes`);
   if (ysize < box.y) throw invalidValue(`a slice has ${ysize} rows, not ${box.y}`);
   const unusedBits = 32 - 8 * elementBytes;

@@ -78,8 +78,9 @@ export function* allocate(ctx: Context, place: Place, size: number, owner = engi
 
 /** Takes an allocation that the program may free out of the table, so that no other thread frees it too. */
 export function claimForFree(ctx: Context, address: Address): Allocation {
-  if (findAllocation(ctx, address)?.start !== address) checkerOf(ctx)?.strayFree(address, 0);
-  const allocation = requireAllocation(ctx, address, "the pointer");
+  const found = findAllocation(ctx, address);
+  if (found?.start !== address) checkerOf(ctx)?.strayFree(address, 0);
+  const allocation = found ?? requireAllocation(ctx, address, "the pointer");
   if (allocation.start !== address) {
     throw invalidValue(`${hex(address)} is ${address - allocation.start} bytes into an allocation, not its start`);
   }

@@ -58,7 +58,7 @@ function expandBulkAccess(builder: Builder, call: Instruction): void {
 
 /** Makes an access to a short vector one access for each element. */
 function splitAccess(builder: Builder, access: Instruction): void {
-  const type = access.opcode === "load" ? access.type : access.operand(0).type;
+  const type = access.accessedType;
   if (type.kind !== "vector" || !isPlain(access)) return;
   const bytes = builder.module.sizeOf(type.element);
   if (type.element.kind === "integer" && type.element.bits !== 8 * bytes) return;

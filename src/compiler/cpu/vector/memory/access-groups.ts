@@ -17,10 +17,6 @@ export interface AccessGroup {
 
 const maxFactor = 8;
 
-export function accessedType(access: Instruction): Type {
-  return access.opcode === "store" ? access.operand(0).type : access.type;
-}
-
 /** The size of a type that can be an element of a vector in memory. */
 export function elementBytes(module: IrModule, type: Type): number | undefined {
   const fits =
@@ -49,7 +45,7 @@ export function findAccessGroups(widening: Widening, block: Block): Map<Instruct
     }
     const sum = splitAddress(access.address);
     const key = keyOf(sum);
-    const bytes = elementBytes(module, accessedType(access));
+    const bytes = elementBytes(module, access.accessedType);
     const slotIn = (group: OpenGroup): number | undefined => {
       const slot = Number(sum.offset - group.origin) / group.bytes;
       return group.key === key && group.bytes === bytes && Number.isInteger(slot) ? slot : undefined;

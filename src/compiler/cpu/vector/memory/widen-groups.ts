@@ -11,7 +11,7 @@ import {
 } from "../../../llvm/index.ts";
 import { baseOf, type Mask, range, spread } from "../widen/warp.ts";
 import type { Widening } from "../widen/widening.ts";
-import { accessedType, type AccessGroup } from "./access-groups.ts";
+import type { AccessGroup } from "./access-groups.ts";
 import { linearAddressOf } from "./linear-addresses.ts";
 import { Runs } from "./runs.ts";
 
@@ -22,7 +22,7 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
   const { factor, members } = group;
   const first = members[0].access;
   const stores = first.opcode === "store";
-  const bytes = builder.module.sizeOf(accessedType(first));
+  const bytes = builder.module.sizeOf(first.accessedType);
   const runs = new Runs(
     warp,
     widening.spaceOf(first.address),
@@ -37,7 +37,7 @@ export function widenGroup(widening: Widening, group: AccessGroup, access: Instr
   const fields = members
     .map((member) => ({ access: member.access, slot: member.slot - lowest }))
     .sort((a, b) => a.slot - b.slot);
-  const element = accessedType(first).kind === "pointer" ? Type.int(64) : accessedType(first);
+  const element = first.accessedType.kind === "pointer" ? Type.int(64) : first.accessedType;
   // Shuffles of one register at a time are the ones that LLVM lowers well.
   const step = Math.min(warp.columns, (warp.registerLanes * 4) / bytes);
   const length = factor * (step - 1) + fields.at(-1)!.slot + 1;

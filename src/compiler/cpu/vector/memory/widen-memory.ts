@@ -7,7 +7,7 @@ import { isUniform } from "../shapes/shape.ts";
 import { copyWith, runPerLane } from "../widen/per-lane.ts";
 import { baseOf, fullMask, type Lanes, type Mask, range, spread } from "../widen/warp.ts";
 import type { Widening } from "../widen/widening.ts";
-import { accessedType, type AccessGroup, elementBytes, findAccessGroups } from "./access-groups.ts";
+import { type AccessGroup, elementBytes, findAccessGroups } from "./access-groups.ts";
 import { Butterfly } from "./butterfly.ts";
 import { hasLinearAddress, linearAddressOf } from "./linear-addresses.ts";
 import { prefetchAfterRun } from "./prefetch.ts";
@@ -51,7 +51,7 @@ export class MemoryWidener {
   }
 
   private runsFor(access: Instruction): Runs {
-    const bytes = this.widening.warp.builder.module.storeSizeOf(accessedType(access));
+    const bytes = this.widening.warp.builder.module.storeSizeOf(access.accessedType);
     return new Runs(
       this.widening.warp,
       this.widening.spaceOf(access.address),
@@ -61,7 +61,7 @@ export class MemoryWidener {
 
   /** The element's size, if a row of such accesses can be one vector access. */
   private runBytes(access: Instruction, mask: Mask): bigint | undefined {
-    const bytes = elementBytes(this.widening.warp.builder.module, accessedType(access));
+    const bytes = elementBytes(this.widening.warp.builder.module, access.accessedType);
     const fits = bytes && access.ordering === "none" && (!mask.vector || this.runsFor(access).canMask(bytes));
     return fits ? BigInt(bytes) : undefined;
   }
@@ -198,7 +198,7 @@ export class MemoryWidener {
     const { warp, shapes } = this.widening;
     const { builder } = warp;
     if (isUniform(shapes.of(value))) return this.widening.lanesOf(value).bases![0];
-    const bits = builder.resize(warp.toBits(warp.maskVector(mask)), types.i64);
+    const bits = warp.laneBits(mask);
     return this.widening.readerOf(value)(
       builder.binary("xor", builder.intrinsic("llvm.ctlz", [types.i64], [bits, 1]), 63),
     );

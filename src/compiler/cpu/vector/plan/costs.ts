@@ -4,7 +4,6 @@ import type { FlowNode, Scope } from "../../analysis/flow.ts";
 import { isAccess, isOwned, isReadModifyWrite, spaceOf } from "../../analysis/memory-spaces.ts";
 import type { CpuLevel } from "../../options.ts";
 import { primitiveOf } from "../../primitives.ts";
-import { accessedType } from "../memory/access-groups.ts";
 import { ScatteredGroups } from "../memory/scattered-groups.ts";
 import { StrideGuesser } from "../shapes/addresses.ts";
 import type { Shapes } from "../shapes/infer-shapes.ts";
@@ -208,7 +207,7 @@ export class Costs {
     if (isUniform(this.shapes.of(address))) return { scalar, vector: 0 };
     const group = this.scatteredGroups.of(access);
     if (group) return { scalar, vector: laneCycles.gather / group.fields.length };
-    const bytes = IrModule.containing(this.thread.func).sizeOf(accessedType(access));
+    const bytes = IrModule.containing(this.thread.func).sizeOf(access.accessedType);
     const factor = Math.abs(Number(this.guesser.of(address) ?? Infinity)) / bytes;
     const masksSlowly =
       mask.vector !== undefined && this.level !== "avx512" && !isOwned(spaceOf(address, this.thread.spaces));

@@ -2,7 +2,6 @@
 import { Builder, type Instruction, type IrModule, types, type Value } from "../../../llvm/index.ts";
 import { isPlain, originsOf } from "../../analysis/memory-spaces.ts";
 import { alignUp } from "../../shared-layout.ts";
-import { accessedType } from "../memory/access-groups.ts";
 
 export const privateAlignment = 256;
 
@@ -41,7 +40,7 @@ function interleave(module: IrModule, alloca: Instruction, width: number): numbe
       else if (opcode !== "icmp") return undefined;
     }
   }
-  const sizes = new Set(accesses.map((access) => module.storeSizeOf(accessedType(access))));
+  const sizes = new Set(accesses.map((access) => module.storeSizeOf(access.accessedType)));
   const [size] = sizes;
   if (
     sizes.size !== 1 ||

@@ -280,6 +280,11 @@ export class Warp {
     return this.builder.bitcast(this.toFlags(mask), Type.int(mask.type.length));
   }
 
+  /** An i64 with a bit for each active lane. */
+  laneBits(mask: Mask): Value {
+    return this.builder.resize(this.toBits(this.maskVector(mask)), types.i64);
+  }
+
   any(mask: Value): Value {
     return this.builder.icmp("ne", this.toBits(this.fold("or", mask)), 0);
   }

@@ -16,7 +16,6 @@ export function widenCall(widening: Widening, call: Instruction, mask: Mask): La
   const { warp } = widening;
   const { builder } = warp;
   const primitive = primitiveOf(call);
-  const bitsOf = (lanes: Mask): Lanes => same(builder.resize(warp.toBits(warp.maskVector(lanes)), types.i64));
   if (hints.has(call.callee?.intrinsic ?? "") || primitive === "warp_barrier") return undefined;
   // Turns are for the caches' sake, and the few iterations that a warp ends with gain nothing by them.
   if (primitive === pauses.turn && mask.vector) return undefined;
@@ -24,8 +23,8 @@ export function widenCall(widening: Widening, call: Instruction, mask: Mask): La
   const query = warpQueryOf(call);
   if (query === "first_column") return { stride: 0n, bases: widening.lanesOf(call.operand(0)).bases };
   if (query) return same(proofsOfLanes(builder, widening.lanesOf(call.operand(0))).all ?? constInt(types.i1, 0));
-  if (primitive === "active_lanes") return bitsOf(mask);
-  if (primitive === "ballot") return bitsOf(warp.narrow(mask, widening.vectorOf(call.operand(1))));
+  if (primitive === "active_lanes") return same(warp.laneBits(mask));
+  if (primitive === "ballot") return same(warp.laneBits(warp.narrow(mask, widening.vectorOf(call.operand(1)))));
   if (isShuffle(primitive)) return widenShuffle(widening, primitive, call, mask);
   return widening.replicate(call, mask);
 }
