@@ -34,6 +34,13 @@ __global__ void gridStride(float* out, const float* in, size_t count) {
   for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x) out[i] = in[i] + 1;
 }
 
+__global__ void twoPasses(float* out, const float* in, const float* weights, int count) {
+  const float* row = in + size_t(blockIdx.x) * count;
+  float sum = 0;
+  for (int i = threadIdx.x; i < count; i += blockDim.x) sum += row[i];
+  for (int i = threadIdx.x; i < count; i += blockDim.x) out[blockIdx.x * count + i] = row[i] / sum * weights[i];
+}
+
 __global__ void elementEach(float* out, const float* in) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = in[i] + in[i + 1];

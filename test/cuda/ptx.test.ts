@@ -67,6 +67,10 @@ describe("PTX", () => {
     expect(entry("copyVectors")).not.toContain("prefetch");
   });
 
+  test("prefetches a row in its first pass, and nothing that all blocks read", () => {
+    expect(entry("twoPasses").match(/prefetch\.global\.L2|div\.\w+/g)).toEqual(["prefetch.global.L2", "div.rn"]);
+  });
+
   test("prefetches each array for a later block, unless that may wait for its data", () => {
     expect(entry("elementEach").match(/prefetch\.global\.L2/g)).toHaveLength(1);
     expect(entry("elementAfterFlag")).not.toContain("prefetch");

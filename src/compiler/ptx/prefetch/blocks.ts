@@ -7,7 +7,7 @@ import { inlinePtx } from "../inline-ptx.ts";
 import type { PtxPass } from "../job.ts";
 import { entriesOf } from "../kernels.ts";
 import { blocksInLoops } from "../loops.ts";
-import { prefetch, streamsAmong } from "./streams.ts";
+import { dependentsOf, prefetch, registerPrefix, streamsAmong } from "./streams.ts";
 
 /** Their product is the threads in one step along an axis, in a kernel that knows no slower axis. */
 const stepSizes: Record<string, string[]> = {
@@ -19,14 +19,6 @@ const stepSizes: Record<string, string[]> = {
 const threadsAhead = 1024;
 /** A grid of fewer such distances may well find its data in L2. */
 const leastDistances = 8;
-
-const registerPrefix = "llvm.nvvm.read.ptx.sreg.";
-
-function dependentsOf(sources: readonly Value[]): Set<Value> {
-  const found = new Set(sources);
-  for (const value of found) for (const user of value.users) found.add(user);
-  return found;
-}
 
 /** The block that lies the distance further along an axis, and whether it is worth a prefetch. */
 function laterBlock(builder: Builder, axis: string): { id: Value; isWanted: Value } {

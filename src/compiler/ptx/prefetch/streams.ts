@@ -5,6 +5,14 @@ import { inlinePtx } from "../inline-ptx.ts";
 const mostStreams = 4;
 export const arithmetic = new Set(["getelementptr", "add", "sub", "mul", "shl", "or", "sext", "zext", "trunc"]);
 
+export const registerPrefix = "llvm.nvvm.read.ptx.sreg.";
+
+export function dependentsOf(sources: readonly Value[]): Set<Value> {
+  const found = new Set(sources);
+  for (const value of found) for (const user of value.users) found.add(user);
+  return found;
+}
+
 function baseOf(address: Value): Value {
   return address.opcode === "getelementptr" ? baseOf(address.operand(0)) : address;
 }

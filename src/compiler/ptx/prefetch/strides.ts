@@ -2,10 +2,10 @@
  * A grid-stride or block-stride loop has one load in flight for each thread, since its stores may
  * alias the next one, and so it waits on memory. This asks L2 for what a later iteration will read.
  */
-import { Builder, Instruction, type Value } from "../../llvm/index.ts";
+import { Builder, Instruction, type Block, type Func, type Value } from "../../llvm/index.ts";
 import type { PtxPass } from "../job.ts";
 import { innerLoops, type InnerLoop } from "../loops.ts";
-import { arithmetic, prefetch, streamsAmong } from "./streams.ts";
+import { arithmetic, dependentsOf, prefetch, registerPrefix, streamsAmong } from "./streams.ts";
 
 /** In instructions. A short loop must look further ahead, and a very long one hides its own loads. */
 const shortLoop = 64;
@@ -20,7 +20,7 @@ interface Stride {
 
 function isMadeOf(value: Value, register: string, depth = 4): boolean {
   if (!(value instanceof Instruction) || depth === 0) return false;
-  if (value.callee?.name === `llvm.nvvm.read.ptx.sreg.${register}`) return true;
+  if (value.callee?.name === registerPrefix + register) return true;
   return arithmetic.has(value.opcode) && value.operands.some((operand) => isMadeOf(operand, register, depth - 1));
 }
 
@@ -40,24 +40,64 @@ function iterationsAhead({ instructions }: InnerLoop, { step }: Stride): number 
   return isMadeOf(step, "ntid.x") ? 2 : 0;
 }
 
-function prefetchFor(loop: InnerLoop): void {
+interface StridedLoop extends Stride {
+  readonly header: Block;
+  readonly inside: ReadonlySet<Value>;
+  readonly ahead: number;
+  readonly streams: readonly Instruction[];
+}
+
+function asStrided(loop: InnerLoop): StridedLoop | undefined {
   if (loop.instructions.length > longestLoop) return;
+  const { header } = loop;
   const inside = new Set<Value>(loop.instructions);
   const stride = strideOf(loop, inside);
   const ahead = stride ? iterationsAhead(loop, stride) : 0;
   if (!stride || ahead === 0) return;
+  return { ...stride, header, inside, ahead, streams: streamsAmong(header.instructions, inside, [stride.counter]) };
+}
 
-  const streams = streamsAmong(loop.header.instructions, inside, [stride.counter]);
-  const builder = new Builder().before(loop.header.firstAfterPhis!);
-  const later = builder.add(stride.counter, builder.mul(stride.step, ahead));
-  const copies = new Map<Value, Value>([[stride.counter, later]]);
-  const willRun = builder.icmp(stride.test.intPredicate, later, stride.test.operand(1));
-  for (const load of streams) prefetch(builder, load, inside, copies, willRun);
+function leadsTo(from: Block, to: Block): boolean {
+  const reached = new Set([from]);
+  for (const block of reached) {
+    if (block === to) return true;
+    for (const next of block.successors) reached.add(next);
+  }
+  return false;
+}
+
+/** A prefetch of what is in the caches only costs time: a row's later passes, and what all blocks read. */
+function isCachedAmong(func: Func, loops: readonly StridedLoop[]): (load: Instruction, loop: StridedLoop) => boolean {
+  const blockIds = func.instructions.filter(({ callee }) => callee?.name.startsWith(`${registerPrefix}ctaid.`));
+  const ofOneBlock = dependentsOf(blockIds);
+  const rowOf = ({ address }: Instruction): Value => address.operand(0);
+  const readers = new Map<Value, Block[]>();
+  for (const { header, streams, step } of loops) {
+    if (isMadeOf(step, "nctaid.x")) continue;
+    for (const row of streams.map(rowOf)) readers.set(row, [...(readers.get(row) ?? []), header]);
+  }
+  return (load, { header }) =>
+    (blockIds.length > 0 && !ofOneBlock.has(load.address)) ||
+    (readers.get(rowOf(load)) ?? []).some((other) => leadsTo(other, header) && !leadsTo(header, other));
+}
+
+function prefetchFor(func: Func): void {
+  const loops = innerLoops(func).flatMap((loop) => asStrided(loop) ?? []);
+  if (loops.length === 0) return;
+  const isCached = isCachedAmong(func, loops);
+  for (const loop of loops) {
+    const { header, inside, counter, step, test, ahead } = loop;
+    const builder = new Builder().before(header.firstAfterPhis!);
+    const later = builder.add(counter, builder.mul(step, ahead));
+    const copies = new Map<Value, Value>([[counter, later]]);
+    const willRun = builder.icmp(test.intPredicate, later, test.operand(1));
+    for (const load of loop.streams) if (!isCached(load, loop)) prefetch(builder, load, inside, copies, willRun);
+  }
 }
 
 export const prefetchStrides: PtxPass = {
   name: "prefetchStrides",
   run(module) {
-    module.definedFunctions.flatMap(innerLoops).forEach(prefetchFor);
+    module.definedFunctions.forEach(prefetchFor);
   },
 };
