@@ -9,7 +9,7 @@
 // The name, the type, the bound, and the range of x that the sweep covers most densely.
 #define QUICK_FUNCTIONS(EACH)                                                                              \
   EACH(exp, float, 2, -104, 89) EACH(exp10, float, 2.5, -46, 39) EACH(log1p, float, 1, -1, 4)              \
-  EACH(cbrt, float, 1.1, -8, 8) EACH(tan, float, 4, -33000, 33000) EACH(asin, float, 2, -1, 1)             \
+  EACH(cbrt, float, 1.1, -8, 8) EACH(asin, float, 2, -1, 1)                                                \
   EACH(acos, float, 2, -1, 1) EACH(tanh, float, 2, -10, 10) EACH(asinh, float, 3, -4, 4)                   \
   EACH(acosh, float, 4, 1, 4) EACH(atanh, float, 3, -1, 1) EACH(lgamma, float, 6, 0, 12)                   \
   EACH(tgamma, float, 5, 0, 36)                                                                            \

@@ -124,6 +124,15 @@ CASE(sines_stay_within_one) {
   });
 }
 
+CASE(circular_functions_agree_as_on_amd) {
+  onDevice([] __device__() {
+    const float one = opaque(1.0f);
+    float sine, cosine;
+    sincosf(one, &sine, &cosine);
+    EXPECT(sinf(one) == sine && cosf(one) == cosine && opaque(tanf(one)) * cosine == sine);
+  });
+}
+
 CASE(fast_intrinsics) {
   onDevice(1, 256, [] __device__() {
     const float x = (threadIdx.x + 1) / 85.0f;

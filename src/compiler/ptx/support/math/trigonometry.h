@@ -1,4 +1,4 @@
-// Circular functions and their inverses.
+// Circular functions and their inverses. sinf, cosf and tanf are all AMD's, so that they agree with each other as there.
 #pragma once
 #include "tools.h"
 
@@ -10,8 +10,8 @@ template <class T> HELPER constexpr T halfPi(int part) {
 }
 constexpr double kTwoOverPi = 0.6366197723675814;
 
-template <class T> HELPER T lessQuarterTurns(T x, T turns) {
-  return fused(turns, -halfPi<T>(2), fused(turns, -halfPi<T>(1), fused(turns, -halfPi<T>(0), x)));
+HELPER double lessQuarterTurns(double x, double turns) {
+  return fused(turns, -halfPi<double>(2), fused(turns, -halfPi<double>(1), fused(turns, -halfPi<double>(0), x)));
 }
 
 // A choice between two numbers that have no low word.
@@ -45,15 +45,6 @@ HELPER double sine(double x, int quarterTurns) {
 ORDINARILY(double, ocml_sin_f64, isBelow(x, 0x1p30), sine(x, 0))
 ORDINARILY(double, ocml_cos_f64, isBelow(x, 0x1p30), sine(x, 1))
 
-// An odd number of quarter turns gives minus the reciprocal.
-HELPER float tangent(float x) {
-  const Rounded<float> n(x, kTwoOverPi);
-  const float angle = lessQuarterTurns(x, n.value), square = angle * angle;
-  const float near = fused(square * angle, polynomial(square, 0.3333315f, 0.13338989f, 0.05339481f, 0.024492385f,
-                                                      0.0030143498f, 0.009451169f), angle);
-  return n.lowBits & 1 ? reciprocal(-near) : near;
-}
-
 // Nine terms of Lambert's continued fraction, as odd / even.
 HELPER double tangent(double x) {
   const Rounded n(x, kTwoOverPi);
@@ -76,8 +67,6 @@ HELPER double tangent(double x) {
   const double remainder = fused(-guess, under, over) + fused(-guess, underRest, overRest);
   return negatedIfOdd(fused(remainder, inverse, guess), n.lowBits);
 }
-
-ORDINARILY(float, ocml_tan_f32, isBelow(x, 0x1p15f), tangent(x))
 
 extern "C" double __rosehip_tan_f64(double);
 __attribute__((noinline, cold, const)) static double generalTangent(double x) { return __rosehip_tan_f64(x); }
