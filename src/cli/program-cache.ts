@@ -27,9 +27,17 @@ async function build(args: readonly string[], path: string): Promise<Made<undefi
   return { path, inputs: JSON.parse(readFileSync(list, "utf8")).inputs };
 }
 
+/** The linker would take it for an input, and its error would name no cause. */
+function isProgram(path: string): boolean {
+  return !/\.(o|so)(\.|$)/.test(basename(path)) && readFileSync(path).toString("latin1", 0, 4) === "\x7fELF";
+}
+
 /** Returns the executable's path. The compiler's diagnostics go to this terminal. */
 export async function buildProgram(source: string, flags: string[] = []): Promise<string> {
   if (!statSync(source, { throwIfNoEntry: false })?.isFile()) throw new Failure(`${source} is not a file`);
+  if (isProgram(source)) {
+    throw new Failure(`${source} is a program, not a source file. To check or profile a program, put -- before it`);
+  }
   const ownFlag = flags.find((flag) => /^-([cSE]$|o|M)/.test(flag));
   if (ownFlag) throw new Failure(`${ownFlag} has no place after ${source}, since rosehip chooses hipcc's output`);
   const args = [/^[-@]/.test(source) ? resolve(source) : source, ...flags];

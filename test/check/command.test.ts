@@ -110,6 +110,7 @@ describe("rosehip check", () => {
   test.for([
     [[], "needs a source file"],
     [["absent.hip"], "absent.hip is not a file"],
+    [["/bin/true"], "/bin/true is a program, not a source file"],
     [["--", "./absent"], "cannot run ./absent"],
     [["--json", "no/folder.json", "--", "true"], "cannot write no/folder.json"],
     [["--suppressions", name, "--", "true"], `${name}:2: "__global__" is no kind of finding`],
