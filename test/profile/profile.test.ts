@@ -125,3 +125,21 @@ test("what cannot be profiled gets one line, and no file", async () => {
   }
   expect(p.list()).toEqual(["a.hip", "a.out"]);
 });
+
+test("only the user's own kernels are named as unprofiled", async () => {
+  const p = project({
+    "a.hip": `#include <hip/hip_runtime.h>
+      #include <hiprand/hiprand.h>
+      __global__ void twice(float* x) { x[threadIdx.x] *= 2; }
+      int main() {
+        float* x;
+        hiprandGenerator_t generator;
+        if (hipMalloc(&x, 4096) || hiprandCreateGenerator(&generator, HIPRAND_RNG_PSEUDO_PHILOX4_32_10)) return 1;
+        if (hiprandGenerateUniform(generator, x, 1024)) return 1;
+        twice<<<1, 64>>>(x);
+        return hipDeviceSynchronize();
+      }`,
+  });
+  const { status, json } = await profile(["a.hip", "-lhiprand"], {}, p.cwd);
+  expect([status, json.kernels.length, json.unprofiled]).toEqual([0, 1, []]);
+});

@@ -26,7 +26,9 @@ Kernel& Module::kernel(const std::string& symbol) {
     if (code.isa > x86::supportedIsa()) kernel.code.runBlocks = nullptr;
     const auto* late = static_cast<const abi::LateKernel*>(library_.find(abi::kLatePrefix + symbol));
     if (late) kernel.late = LateCode::open(*late, symbol, kernel.readableName());
-    if (profile::isCounting()) kernel.profileKey = profile::enrol(kernel, library_.find(abi::kProfiledSymbol));
+    if (profile::isCounting() && !library_.find("__rosehip_own_code")) {
+      kernel.profileKey = profile::enrol(kernel, library_.find(abi::kProfiledSymbol));
+    }
   }
   return kernel;
 }

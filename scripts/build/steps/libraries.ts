@@ -13,7 +13,7 @@ type Library = Manifest["libraries"][number];
 
 const kernelFlags = [
   ...["--genco", "--offload-arch=gfx1030", "--rosehip-ahead", "-std=c++20", "-I.", "-Inative"],
-  ...["-Wall", "-Wextra", "-Werror"],
+  ...["-Wall", "-Wextra", "-Werror", "-include", "libraries/own_code.h"],
 ];
 
 /** A code object is a stored format, so a change of the compiler does not outdate it. */
