@@ -71,3 +71,6 @@ export function isPlain(access: Instruction): boolean {
 export function isBulkAccess(instruction: Instruction): boolean {
   return /^llvm\.mem(cpy|move|set)/.test(instruction.callee?.intrinsic ?? "");
 }
+
+/** In bytes. On a GPU, a longer copy is a loop. */
+export const longestUnrolledCopy = 1024;

@@ -1,6 +1,6 @@
 /** Turns a block's accesses into the instructions that AMD's compiler would make of them, of up to 16 bytes each. */
 import type { AccessKind } from "../../api/profile-site.ts";
-import { isPlain, originsOf, type Space, spaceOf } from "../analysis/memory-spaces.ts";
+import { isPlain, longestUnrolledCopy, originsOf, type Space, spaceOf } from "../analysis/memory-spaces.ts";
 import { siteFlags } from "../check/abi.ts";
 import { type Access, accessesIn } from "../check/accesses.ts";
 import { type Func, type Instruction, IrModule, type Value, Variable } from "../llvm/index.ts";
@@ -24,8 +24,6 @@ interface Member extends LinearAddress, AccessKind {
 }
 
 const widest = 16;
-/** A longer copy is a loop on a GPU. */
-const longestCopy = 1024;
 const mostOpenRuns = 64;
 
 export function requestsIn(func: Func): Request[] {
@@ -63,7 +61,8 @@ function memberFor({ instruction, operand, bytes, alignment, flags }: Access, fu
   const space = spaceOf(address);
   const isFixed = (origin: Value): boolean =>
     origin instanceof Variable ? origin.isReadOnly && !origin.isExternallyInitialized : has(origin, "byval", func);
-  if (typeof bytes !== "number" || bytes > longestCopy || space === "private" || originsOf(address).every(isFixed)) {
+  const isLoop = typeof bytes !== "number" || bytes > longestUnrolledCopy;
+  if (isLoop || space === "private" || originsOf(address).every(isFixed)) {
     return [];
   }
   const isUpdate = instruction.opcode === "atomicrmw" || instruction.opcode === "cmpxchg";

@@ -4,14 +4,12 @@
  */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { Flow } from "../analysis/flow.ts";
+import { longestUnrolledCopy } from "../analysis/memory-spaces.ts";
 import { type Block, Builder, type Func, type Instruction, type IrModule, Type, types } from "../llvm/index.ts";
 import { callPrimitive, isBarrier, primitiveOf } from "../primitive-calls.ts";
 import { type Effects, EffectTable } from "./effects.ts";
 
 export const meet = "meet";
-
-/** A longer copy is a loop on a GPU too, so no program can count on its reads coming first. */
-const longestStagedCopy = 1024;
 
 export function isMeeting(instruction: Instruction): boolean {
   return primitiveOf(instruction) === meet;
@@ -98,7 +96,8 @@ function findEffectsSinceBarrier(
 /** Makes a copy go by way of the thread's own memory, and gives its second half. */
 function stageCopy(copy: Instruction): Instruction {
   const bytes = Number(copy.operand(2).integer ?? Infinity);
-  if (bytes > longestStagedCopy) return copy;
+  // No program can count on a loop's reads coming first.
+  if (bytes > longestUnrolledCopy) return copy;
   const staged = new Builder().before(copy.block.parent.entry.first!).alloca(Type.array(types.i8, bytes), 16);
   const builder = new Builder().before(copy);
   builder.memcpy(staged, copy.operand(1), bytes);
