@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdio>
+#include <span>
 
 #include "../../generated/machine.h"
 #include "executor.h"
@@ -17,6 +18,8 @@ constexpr uint32_t kPatienceInRounds = 256;
 
 // Stacks that all began at the same place in a page would fight over a few cache sets.
 size_t slackFor(size_t thread) { return thread * 7 % 48 * 64; }
+
+Lockstep& running() { return Executor::running()->lockstep(); }
 
 }  // namespace
 
@@ -49,30 +52,64 @@ bool Lockstep::prepare(const abi::Kernel& code, size_t stackLimit) {
 }
 
 void Lockstep::runBlock() {
-  for (uint32_t warp = 0; warp < warps_.size(); warp++) {
-    const uint32_t lanes = std::min(waveSize_, threadCount_ - warp * waveSize_);
-    warps_[warp] = {~uint64_t{0} >> (64 - lanes), 0, 0, 0, 0, {}};
+  uint32_t left = threadCount_;
+  for (Warp& warp : warps_) {
+    const uint32_t lanes = std::min(waveSize_, left);
+    left -= lanes;
+    warp.runnable = ~uint64_t{0} >> (64 - lanes);
+    warp.atSite = warp.polling = warp.atBarrier = warp.stalledRounds = warp.isHeld = 0;
   }
-  warp_ = 0;
-  runNext();
+  turnTo(warps_[0]);
+  runNextGroup();
+}
+
+inline uint64_t Lockstep::switchToNextLane() {
+  const uint32_t lane = lane_ = std::countr_zero(group_);
+  group_ &= group_ - 1;
+  Thread& next = *(running_ = &threadAt(lane));
+  Executor& executor = executor_;
+  std::copy_n(next.id, 3, executor.context().threadId);
+  executor.context().lane = lane;
+  return executor.handOver(next.fiber, answers_[lane]);
+}
+
+// Inlined, its two calls would no longer be tail calls.
+[[gnu::noinline]] uint64_t Lockstep::runNext() { return group_ != 0 ? switchToNextLane() : runNextGroup(); }
+
+inline uint64_t Lockstep::waitIn(uint64_t& set) {
+  set |= uint64_t{1} << lane_;
+  return runNext();
+}
+
+inline uint64_t Lockstep::waitAt(uint32_t site, Question question) {
+  warp_->place[lane_] = running_->firstPlace + (int64_t{site} << kQuestionBits) + question;
+  return waitIn(warp_->atSite);
 }
 
 uint32_t Lockstep::barrier(uint32_t predicate) {
-  votes_ += predicate != 0;
-  running_->question = Question::kVotes;
-  return waitIn(&Warp::atBarrier);
+  Lockstep& self = running();
+  self.votes_ += predicate != 0;
+  return self.waitIn(self.warp_->atBarrier);
 }
 
-uint64_t Lockstep::converge(uint32_t site) { return meet(Question::kLanes, site, 0); }
+void Lockstep::meet(uint32_t site) { running().waitAt(site, kNothing); }
 
-uint64_t Lockstep::ballot(uint32_t site, uint32_t predicate) { return meet(Question::kBallot, site, predicate); }
+uint64_t Lockstep::converge(uint32_t site) { return running().waitAt(site, kLanes); }
+
+uint64_t Lockstep::ballot(uint32_t site, uint32_t predicate) {
+  Lockstep& self = running();
+  self.warp_->offered[self.lane_] = predicate;
+  return self.waitAt(site, kBallot);
+}
 
 uint32_t Lockstep::shuffle(uint32_t site, uint32_t value, uint32_t sourceLane) {
-  running_->sourceLane = sourceLane;
-  return meet(Question::kShuffle, site, value);
+  Lockstep& self = running();
+  self.warp_->offered[self.lane_] = value;
+  self.warp_->sourceLane[self.lane_] = sourceLane;
+  return self.waitAt(site, kShuffle);
 }
 
-void Lockstep::yield() { waitIn(&Warp::polling); }
+void Lockstep::yield() { waitIn(warp_->polling); }
 
 void Lockstep::serve(void* self) {
   Lockstep& lockstep = *static_cast<Lockstep*>(self);
@@ -83,59 +120,39 @@ void Lockstep::serve(void* self) {
   }
 }
 
-uint64_t Lockstep::meet(Question question, uint32_t site, uint32_t offered) {
-  running_->question = question;
-  running_->place = site - (int64_t{running_->depth} << 32);
-  running_->offered = offered;
-  return waitIn(&Warp::atSite);
-}
-
-uint64_t Lockstep::waitIn(uint64_t Warp::*set) {
-  warps_[warp_].*set |= uint64_t{1} << lane_;
-  return runNext();
-}
-
-// Switches straight to the next thread, or back to `runBlock` when all have returned.
-uint64_t Lockstep::runNext() {
-  if (warps_[warp_].runnable == 0 && !findRunnableWarp()) {
+// Switches straight to the next group's first thread, or back to `runBlock` when all have returned.
+[[gnu::noinline]] uint64_t Lockstep::runNextGroup() {
+  if (!findRunnableWarp()) {
     running_ = nullptr;
     executor_.switchToMain();
     return 0;
   }
-  uint64_t& runnable = warps_[warp_].runnable;
-  lane_ = std::countr_zero(runnable);
-  runnable &= runnable - 1;
-
-  Thread* next = &threadAt(lane_);
-  if (next == running_) return answerFor(*next);
-  running_ = next;
-  abi::Context& context = executor_.context();
-  std::copy_n(next->id, 3, context.threadId);
-  context.lane = lane_;
-  return executor_.handOver(next->fiber, answerFor(*next));
+  group_ = std::exchange(warp_->runnable, 0);
+  const uint32_t first = std::countr_zero(group_);
+  if (&threadAt(first) != running_) return switchToNextLane();
+  group_ &= group_ - 1;
+  return answers_[first];
 }
 
-uint64_t Lockstep::answerFor(const Thread& thread) const {
-  if (thread.question == Question::kVotes) return lastBarrierVotes_;
-  if (thread.question != Question::kShuffle) {
-    return thread.question == Question::kLanes ? meeting_.lanes : meeting_.nonZero;
-  }
-  const uint32_t source = thread.sourceLane;
-  return source < kWidestWave && (meeting_.lanes >> source & 1) ? meeting_.offered[source] : 0;
+void Lockstep::turnTo(Warp& warp) {
+  warp_ = &warp;
+  lanes_ = &threads_[(&warp - warps_.data()) * waveSize_];
 }
 
 bool Lockstep::findRunnableWarp() {
   for (;;) {
-    for (; warp_ < warps_.size(); warp_++) {
-      Warp& warp = warps_[warp_];
-      // A lane that polls can still run, so the others wait for it.
-      if (warp.runnable == 0 && warp.atSite != 0 && !warp.isHeld) {
+    for (Warp& warp : std::span(warp_, warps_.data() + warps_.size())) {
+      turnTo(warp);
+      if (warp.runnable != 0) {
+        std::fill_n(answers_, waveSize_, lastBarrierVotes_);
+      } else if (warp.atSite != 0 && !warp.isHeld) {
+        // A lane that polls can still run, so the others wait for it.
         releaseLowestSite(warp, warp.polling == 0 ? warp.atSite : lanesToLetAhead(warp));
         if (warp.atSite == 0) warp.stalledRounds = 0;
       }
       if (warp.runnable != 0) return true;
     }
-    warp_ = 0;
+    turnTo(warps_[0]);
     if (releaseAll(&Warp::polling)) {
       executor_.yield();
     } else if (releaseAll(&Warp::atBarrier)) {
@@ -180,22 +197,36 @@ uint64_t Lockstep::lanesToLetAhead(Warp& warp) {
 }
 
 void Lockstep::releaseLowestSite(Warp& warp, uint64_t among) {
-  int64_t lowest = INT64_MAX;
-  uint64_t together = 0, nonZero = 0;
-  for (uint64_t left = among; left != 0; left &= left - 1) {
-    const uint32_t lane = std::countr_zero(left);
-    const Thread& thread = threadAt(lane);
-    if (thread.place > lowest) continue;
-    if (thread.place < lowest) together = 0;
-    lowest = thread.place;
-    together |= uint64_t{1} << lane;
-    nonZero |= uint64_t{thread.offered != 0} << lane;
-    meeting_.offered[lane] = thread.offered;
+  if (among == 0) return;
+  int64_t lowest = warp.place[std::countr_zero(among)], differences = 0;
+  for (uint32_t lane = 0; lane < waveSize_; lane++) differences |= warp.place[lane] ^ lowest;
+  together_ = differences == 0 ? among : 0;
+  for (uint64_t left = among & ~together_; left != 0; left &= left - 1) {
+    const int64_t place = warp.place[std::countr_zero(left)];
+    if (place > lowest) continue;
+    if (place < lowest) together_ = 0;
+    lowest = place;
+    together_ |= left & -left;
   }
-  meeting_.lanes = together;
-  meeting_.nonZero = nonZero & together;
-  warp.atSite &= ~together;
-  warp.runnable = together;
+  warp.atSite &= ~together_;
+  warp.runnable = together_;
+  answer(warp, Question(lowest & ((1 << kQuestionBits) - 1)));
+}
+
+void Lockstep::answer(const Warp& warp, Question question) {
+  const uint64_t lanes = together_;
+  if (question == kLanes) {
+    std::fill_n(answers_, waveSize_, lanes);
+  } else if (question == kBallot) {
+    uint64_t nonZero = 0;
+    for (uint32_t lane = waveSize_; lane-- > 0;) nonZero = 2 * nonZero + (warp.offered[lane] != 0);
+    std::fill_n(answers_, waveSize_, nonZero & lanes);
+  } else if (question == kShuffle) {
+    for (uint64_t left = lanes; left != 0; left &= left - 1) {
+      const uint32_t lane = std::countr_zero(left), source = warp.sourceLane[lane];
+      answers_[lane] = source < kWidestWave && (lanes >> source & 1) ? warp.offered[source] : 0;
+    }
+  }
 }
 
 bool Lockstep::releaseAll(uint64_t Warp::*set) {

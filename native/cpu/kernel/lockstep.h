@@ -20,63 +20,62 @@ class Lockstep {
   bool prepare(const abi::Kernel& code, size_t stackLimit);
   void runBlock();
 
-  // For the running thread: see abi::Services.
-  uint32_t barrier(uint32_t predicate);
-  uint64_t converge(uint32_t site);
-  uint64_t ballot(uint32_t site, uint32_t predicate);
-  uint32_t shuffle(uint32_t site, uint32_t value, uint32_t sourceLane);
+  // For the running thread: see abi::Services. Kernels call these straight, since each jump on the way shows.
+  static uint32_t barrier(uint32_t predicate);
+  static void meet(uint32_t site);
+  static uint64_t converge(uint32_t site);
+  static uint64_t ballot(uint32_t site, uint32_t predicate);
+  static uint32_t shuffle(uint32_t site, uint32_t value, uint32_t sourceLane);
   void yield();
-  void nest(int32_t change) { running_->depth += change; }
+  void nest(int32_t change) { running_->firstPlace -= int64_t{change} << (32 + kQuestionBits); }
   void promise(const void* address) { running_->promised = address; }
   void watch(const void* address) { running_->watched = address; }
-  void hold() { warps_[warp_].isHeld = true; }
+  void hold() { warp_->isHeld = true; }
 
-  uint64_t lanesTogether() const { return meeting_.lanes; }  // At the running thread's last site.
+  uint64_t lanesTogether() const { return together_; }  // At the running thread's last site.
   bool isOnStack(const void* address) const { return running_ && running_->stack.contains(address); }
 
  private:
   static constexpr uint32_t kWidestWave = 64;
 
-  // What a waiting thread will be told.
-  enum class Question : uint8_t { kVotes, kLanes, kBallot, kShuffle };
+  // What the threads at a site will be told.
+  enum Question { kNothing, kLanes, kBallot, kShuffle };
+  static constexpr int kQuestionBits = 2;
 
   struct Thread {
     Thread(Lockstep& owner, size_t stackBytes, size_t slack) : stack(stackBytes), fiber(stack, slack, serve, &owner) {}
     GuardedMemory stack;
     Fiber fiber;
     uint32_t id[3];
-    int64_t place;  // Its site, less its depth in the high half.
-    int32_t depth = 0;
-    uint32_t offered, sourceLane;
+    int64_t firstPlace = 0;  // Lower for each level of recursion.
     const void *promised = nullptr, *watched = nullptr;
-    Question question = Question::kVotes;
   };
 
-  // Each live lane is in one of these sets, or is running.
   struct Warp {
+    // Each live lane is in one of these sets, or in the group that is running.
     uint64_t runnable, atSite, polling, atBarrier;
     uint32_t stalledRounds;  // For which a polling lane has watched what a lane at a site has yet to write.
     std::chrono::steady_clock::time_point stalledSince;
-    bool isHeld = false;
-  };
-
-  // The lanes that last went on together, and what they brought. All have read it before any other group forms.
-  struct Meeting {
-    uint64_t lanes, nonZero;
-    uint32_t offered[kWidestWave];
+    bool isHeld;
+    // Of each lane at a site. A place holds its depth of recursion, the site and its question.
+    int64_t place[kWidestWave];
+    uint32_t offered[kWidestWave], sourceLane[kWidestWave];
   };
 
   [[noreturn]] static void serve(void* self);
-  // These three give the running thread's answer, once it runs again.
-  uint64_t meet(Question question, uint32_t site, uint32_t offered);
-  uint64_t waitIn(uint64_t Warp::*set);
+  // These five give the running thread's answer, once it runs again.
+  uint64_t waitAt(uint32_t site, Question question);
+  uint64_t waitIn(uint64_t& set);
   uint64_t runNext();
-  uint64_t answerFor(const Thread& thread) const;
-  Thread& threadAt(uint32_t lane) { return *threads_[warp_ * waveSize_ + lane]; }
+  uint64_t runNextGroup();
+  uint64_t switchToNextLane();
+  Thread& threadAt(uint32_t lane) { return *lanes_[lane]; }
+  void turnTo(Warp& warp);
   bool findRunnableWarp();
   uint64_t awaitedLanes(const Warp& warp);
   uint64_t lanesToLetAhead(Warp& warp);
   void releaseLowestSite(Warp& warp, uint64_t among);
+  void answer(const Warp& warp, Question question);
   bool releaseAll(uint64_t Warp::*set);
 
   Executor& executor_;
@@ -87,9 +86,13 @@ class Lockstep {
   std::vector<Warp> warps_;
 
   Thread* running_ = nullptr;
-  uint32_t warp_ = 0, lane_ = 0;
+  Warp* warp_ = nullptr;
+  const std::unique_ptr<Thread>* lanes_ = nullptr;  // That warp's part of `threads_`.
+  uint32_t lane_ = 0;
   uint32_t votes_ = 0, lastBarrierVotes_ = 0;
-  Meeting meeting_{};
+  // The lanes that last left a site together, and those of the running group that have yet to run.
+  uint64_t together_ = 0, group_ = 0;
+  uint64_t answers_[kWidestWave];
 };
 
 }  // namespace rosehip::cpu

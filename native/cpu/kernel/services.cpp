@@ -66,11 +66,10 @@ void release(void* address) {
 }  // namespace
 
 constinit const abi::Services kServices{
-    .barrier = [](uint32_t predicate) { return executor().lockstep().barrier(predicate); },
-    .converge = [](uint32_t site) { return executor().lockstep().converge(site); },
-    .ballot = [](uint32_t site, uint32_t predicate) { return executor().lockstep().ballot(site, predicate); },
-    .shuffle = [](uint32_t site, uint32_t value,
-                  uint32_t sourceLane) { return executor().lockstep().shuffle(site, value, sourceLane); },
+    .barrier = Lockstep::barrier,
+    .converge = Lockstep::converge,
+    .ballot = Lockstep::ballot,
+    .shuffle = Lockstep::shuffle,
     .yield = yield,
     .clock = nanoseconds,
     .wallClock = [] { return nanoseconds() / 10; },  // 100 MHz, as on AMD's GPUs.
@@ -81,7 +80,7 @@ constinit const abi::Services kServices{
     .trap = trap,
     .assertFail = assertFail,
     .areSeparate = [](const void* a, const void* b) -> uint32_t { return inSeparateCpuAllocations(a, b); },
-    .meet = [](uint32_t site) { executor().lockstep().converge(site); },
+    .meet = Lockstep::meet,
     .nest = [](int32_t change) { executor().lockstep().nest(change); },
     .promise = [](const void* address) { executor().lockstep().promise(address); },
     .watch = [](const void* address) { executor().lockstep().watch(address); },
