@@ -139,7 +139,7 @@ export const kernel = struct("Kernel", {
   waveSize: u32,
   /** Static shared memory takes the start of the context's `shared`. */
   sharedBytes: u32,
-  /** `runBlocks` is faster when given this many blocks or more at once. */
+  /** `runBlocks` is faster when given this many blocks or more at once, of `usualBlockSize` threads. */
   chunkHint: u32,
 });
 
@@ -165,6 +165,7 @@ export const constants = {
   kernelPrefix: "rosehip.kernel.",
   latePrefix: "rosehip.late.",
   lateVersion: 1,
+  usualBlockSize: 256,
   /** A module exports this if it is built for `rosehip profile`. */
   profiledSymbol: "rosehip.profiled",
   /** Vector code keeps the shared memory of several blocks here at once. */

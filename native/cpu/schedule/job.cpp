@@ -11,6 +11,7 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 constexpr float kShortestChunk = 2 * kMicrosecond, kLongestChunk = 500 * kMicrosecond;
 
 constexpr uint64_t kCostOfJoining = kMicrosecond / 2;
+constexpr uint64_t kWidestVector = 128;  // In lanes.
 
 uint64_t divideUp(uint64_t dividend, uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
 
@@ -21,8 +22,9 @@ bool Job::open(Queue& queue, const Plan& plan) {
   plan_ = plan;
   // Each unit gets four grains or more if there are that many items, so that shares come out even. Blocks of one
   // thread run best as the lanes of a vector, so they stay together, in powers of two.
+  const uint64_t perUnit = plan.items / units.size();
   const uint64_t evenGrain =
-      plan.costPerItem == 1 ? std::bit_floor(plan.items / units.size()) : plan.items / (4 * units.size());
+      plan.costPerItem == 1 ? std::bit_floor(std::max(perUnit / 4, std::min(perUnit, kWidestVector))) : perUnit / 4;
   plan_.grain = std::max(std::min(plan.grain, evenGrain), divideUp(plan.items, kMostGrains));
   const uint32_t grains = grains_ = divideUp(plan.items, plan_.grain);
 

@@ -13,12 +13,13 @@ Cost copyCost, fillCost;
 Plan planLaunch(const Launch& launch) {
   Kernel& kernel = *static_cast<Kernel*>(launch.kernel);
   const bool isOrdered = launch.cooperative || (kernel.code.flags & abi::kPolls);
+  const uint64_t blockSize = launch.block[0] * launch.block[1] * launch.block[2], hint = kernel.chunkHint();
   return {
       .command = &launch,
       .items = uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2],
-      .grain = isOrdered ? 1 : std::max(kernel.chunkHint(), 1u),
+      .grain = isOrdered || hint <= 1 ? 1 : hint * std::max<uint64_t>(abi::kUsualBlockSize / blockSize, 1),
       .cost = &kernel.threadCost,
-      .costPerItem = float(launch.block[0] * launch.block[1] * launch.block[2]),
+      .costPerItem = float(blockSize),
       .isOrdered = isOrdered,
       .isCooperative = launch.cooperative != 0,
   };

@@ -1,4 +1,5 @@
 /** Needs warp functions. Leaves each kernel with the entry that picks a variant and runs whole blocks. */
+import { constants } from "../../../abi/kernel.ts";
 import { adoptLocations } from "../../debug/adopt-locations.ts";
 import {
   Builder,
@@ -30,7 +31,6 @@ import { pauses } from "./thread/thread-function.ts";
 
 /** The threads that take turns in a grid-stride loop: enough for long runs of memory, and few enough for the cache. */
 const threadsInTurn = 8192;
-const usualBlockSize = 256;
 /** Blocks are numbered along x, so only a large chunk has long runs along another axis. */
 const blocksOfManyRows = 1 << 14;
 /** Each phase has its own copy of the code that follows a barrier under a condition. */
@@ -54,7 +54,7 @@ export const scheduleWarps: Pass<VectorJob> = {
 function blocksAtOnce({ streamsRows, tallies, traits, variants: [{ variant, limit }] }: VectorPlan): number {
   if (variant.along === "y" || variant.along === "z") return blocksOfManyRows;
   const gains = streamsRows || tallies || limit || variant.along || traits.stridingLoops.length > 0;
-  return gains ? threadsInTurn / usualBlockSize : 1;
+  return gains ? threadsInTurn / constants.usualBlockSize : 1;
 }
 
 function addDispatcher(module: IrModule, kernel: CpuKernel, plans: readonly VectorPlan[], block?: BlockShape): Func {
