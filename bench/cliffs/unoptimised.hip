@@ -14,9 +14,10 @@ __global__ void sumBlocks(const float* in, float* sums) {
 int main() {
   constexpr int n = 1 << 17;
   float *in = zeroed<float>(n), *sums = zeroed<float>(n / 256);
-  compare(
-      "A block's reduction at -O0 (a host loop)", [=] { sumBlocks<<<n / 256, 256>>>(in, sums); },
-      [=] {
-        for (int i = 0; i < n; i++) sums[i / 256] += in[i];
-      });
+  const auto sum = [=] { sumBlocks<<<n / 256, 256>>>(in, sums); };
+  // Long enough to get vector code, whether or not the cache has it.
+  for (double spent = 0; spent < 1000;) spent += millisecondsOf(sum);
+  compare("A block's reduction at -O0 (a host loop)", sum, [=] {
+    for (int i = 0; i < n; i++) sums[i / 256] += in[i];
+  });
 }
