@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { project } from "../compiler/project.ts";
 import { buildHip, run, runOk, testCases } from "../support/hip.ts";
 
 const source = (name: string) => `test/language/${name}`;
@@ -43,6 +44,18 @@ describe("device output", () => {
   test("a failed assertion names its line and condition", async () => {
     const { stderr } = await runOk(await build(), ["failed_assertion"]);
     expect(stderr).toMatch(/cpp\.hip:\d+: .*threadIdx\.x != 5. failed/);
+  });
+
+  test("so does one of the standard library's", async () => {
+    const p = project({
+      "a.hip": `#include <hip/hip_runtime.h>
+        #include <array>
+        __global__ void fill(int at) { std::array<int, 2> pair; pair[at] = 1; }
+        int main() { fill<<<1, 1>>>(2); return hipDeviceSynchronize() != hipErrorAssert; }`,
+    });
+    await p.hipcc("a.hip", "-D_GLIBCXX_ASSERTIONS");
+    const { stderr } = await runOk("./a.out", [], { cwd: p.cwd });
+    expect(stderr).toMatch(/array:\d+: .*__n < this->size\(\). failed/);
   });
 });
 

@@ -16,6 +16,17 @@ __ROSEHIP_DEVICE void free(void* address) { __rosehip_free(address); }
 #include <new>
 #endif
 
+// libstdc++ checks preconditions with these, also in functions that kernels may call.
+#ifdef __GLIBCXX__
+namespace std {
+__ROSEHIP_DEVICE void __glibcxx_assert_fail() {}
+__ROSEHIP_DEVICE __attribute__((noreturn)) void __glibcxx_assert_fail(const char* file, int line, const char* function,
+                                                                      const char* condition) noexcept {
+  __rosehip_assert_fail(condition, file, line, function);
+}
+}  // namespace std
+#endif
+
 // These must precede the device's overloads of their functions. Run-time compilation leaves them
 // out, since its programs often write their own std::numeric_limits and the like.
 #ifndef __HIPCC_RTC__
