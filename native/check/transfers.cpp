@@ -1,5 +1,7 @@
 #include "transfers.h"
 
+#include <mutex>
+
 #include "accessor.h"
 
 namespace rosehip::check {
@@ -76,6 +78,9 @@ void noteSignal(Accessor& accessor, const Access& signal) {
 }  // namespace
 
 void checkAccesses(Operation& operation, const std::vector<Access>& accesses) {
+  // Two at the same instant could each miss the other's marks.
+  static std::mutex& turn = *new std::mutex;
+  const std::lock_guard lock(turn);
   Accessor accessor;
   accessor.beginSerial(operation);
   if (operation.kind == Operation::Kind::kCopy) return checkCopy(accessor, accesses[0], accesses[1]);
