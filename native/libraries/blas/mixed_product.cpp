@@ -114,8 +114,9 @@ void rosehip_mixed_product(void* gemm, Element in, Element out, Element scalar, 
 }
 
 // OpenBLAS's kernels for small matrices read the factors even if alpha is 0, unless they have no depth.
-int rosehip_depth_unless_zero(const std::byte* alpha, size_t bytes, int depth) {
-  return std::all_of(alpha, alpha + bytes, [](std::byte each) { return each == std::byte{0}; }) ? 0 : depth;
+int rosehip_depth_unless_zero(const void* alpha, size_t bytes, bool isSingle, int depth) {
+  const auto isZero = [&](const auto* parts) { return parts[0] == 0 && parts[bytes / sizeof *parts - 1] == 0; };
+  return (isSingle ? isZero(static_cast<const float*>(alpha)) : isZero(static_cast<const double*>(alpha))) ? 0 : depth;
 }
 }
 #pragma GCC visibility pop

@@ -56,17 +56,20 @@ function callWith(calls: Calls, tile: Tile, problem: Problem, name: string, ...a
   calls.call(`${problem.type.letter}${name}_`, flat);
 }
 
+/** For an alpha on the device, which may be zero. It leaves `k` or 0 in `slot`. */
+export function depthUnlessZero(calls: Calls, { views: { alpha }, sizes }: Problem, slot: Operand): Operand {
+  const args = [alpha.pointer, alpha.type.bytes, Number(alpha.type.real === "s"), sizes.k];
+  calls.callIn(ownLibrary, "rosehip_depth_unless_zero", args, { returns: "int32", to: slot });
+  return slot;
+}
+
 const multiply: Way = (calls, tile, problem) => {
   const { sizes, pointers } = tile;
   const output = pointers.D ? "D ldd" : "C ldc";
   if (pointers.D && sizes.C !== sizes.D && sizes.C !== 0 && problem.known.beta !== "zero") {
     callWith(calls, tile, problem, "lacpy", everything, "m n C ldc D ldd");
   }
-  if (problem.isDeviceMode) {
-    const args = [pointers.alpha, problem.type.bytes, sizes.k];
-    calls.callIn(ownLibrary, "rosehip_depth_unless_zero", args, { returns: "int32", to: scratch() });
-  }
-  const depth = problem.isDeviceMode ? scratch() : "k";
+  const depth = problem.isDeviceMode ? depthUnlessZero(calls, problem, scratch()) : "k";
   callWith(calls, tile, problem, "gemm", "transA transB m n", depth, `alpha A lda B ldb beta ${output}`);
 };
 
@@ -142,8 +145,8 @@ function wayOf(problem: Problem): Way | undefined {
     // OpenBLAS would turn NaNs into zeros.
     (family === "scal" && known.alpha !== "other") ||
     (family === "geam" && (known.beta !== "zero" || sizes.A === sizes.C)) ||
-    // OpenBLAS 0.3.21 steps back by half an element.
-    (family === "syr2" && isComplex(problem.type) && Math.min(sizes.incx, sizes.incy) < 0) ||
+    // OpenBLAS steps back by half an element.
+    (["syr2", "spr"].includes(family) && isComplex(problem.type) && (sizes.incx < 0 || sizes.incy < 0)) ||
     (family === "rotm" && !views.param) ||
     ((family === "getrf" || family === "getri") && !views.ipiv);
   return isLacking ? undefined : (ways[family] ?? directly);

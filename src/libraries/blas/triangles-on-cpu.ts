@@ -6,15 +6,15 @@ import type { Calls } from "../common/calls.ts";
 import { openBlas } from "../common/foreign.ts";
 import { int32, letter, scratch, type Operand } from "../common/operands.ts";
 import { adjoint, elements, plain, transposed, upper } from "./elements.ts";
-import { directly, letterOf, numberIn } from "./on-cpu.ts";
+import { depthUnlessZero, directly, letterOf, numberIn } from "./on-cpu.ts";
 import type { Plan } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { edgeOf, partsOf, wholeOf, type Tile } from "./tiles.ts";
 
 /** A square of this order is computed whole, in scratch memory. */
 const smallOrder = 48;
-/** Complex copies of the scalars come before it. */
-const [alphaAt, conjugateAt, betaAt, squareAt] = [0, 16, 32, 64].map(scratch);
+/** Complex copies of the scalars, and the depth, come before it. */
+const [alphaAt, conjugateAt, betaAt, depthAt, squareAt] = [0, 16, 32, 48, 64].map(scratch);
 
 type Span = readonly [first: number, count: number];
 
@@ -61,6 +61,7 @@ class Triangle {
     this.call("copy", views.beta.type.letter, 1, views.beta.pointer, 1, betaAt, 1);
     this.call("copy", type.letter, 1, alphaAt, 1, conjugateAt, 1);
     if (this.isHermitian) this.call("lacgv", type.letter, 1, conjugateAt, 1);
+    if (this.problem.isDeviceMode) depthUnlessZero(this.calls, this.problem, depthAt);
   }
 
   private factor(name: string, isAlongRows: boolean, [first, count]: Span): [Operand, number] {
@@ -80,7 +81,7 @@ class Triangle {
       ...[transA, transB].map((each) => letter(letterOf("operation", each))),
       rows[1],
       columns[1],
-      problem.sizes.k,
+      problem.isDeviceMode ? depthAt : problem.sizes.k,
     ];
     const add = (alpha: Operand, first: string, second: string, beta: Operand) => {
       const factors = [

@@ -95,7 +95,7 @@ void chooseSizes(Trial& t, const Function& function, const std::vector<std::stri
 
 // Each shape is called twice, with other addresses and values, since the second call replays the first.
 void judge(const std::string& functions, const std::string& params, Reference reference, Options options = {}) {
-  static uint32_t seed = 0;
+  static uint32_t seed = getenv("SEED") ? atoi(getenv("SEED")) : 0;
   const std::vector<std::string> list = expand(params);
   for (const std::string& text : wordsOf(functions)) {
     for (const Form form : options.forms) {
@@ -117,7 +117,7 @@ void judge(const std::string& functions, const std::string& params, Reference re
         chooseSizes(t, function, list, options, isLarge);
         for (const char* name : {"alpha", "beta"}) {
           const int kind = isLarge ? 2 : t.shapes() % 6;
-          (*name == 'a' ? t.alpha : t.beta) = kind < 2 ? Number(kind) : t.random(t.typeOf(name)) - 4.0;
+          (*name == 'a' ? t.alpha : t.beta) = kind < 2 ? Number(kind ? 1 : round % 2 ? -0.0 : 0) : t.random(t.typeOf(name)) - 4.0;
         }
         for (t.repeat = 0; t.repeat < t.batch; t.repeat++) {
           if (std::count(list.begin(), list.end(), "alpha")) t.give("alpha", t.alpha);
