@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "../libraries/scalars.h"
 #include "bindings.h"
 
 namespace rosehip::host {
@@ -73,10 +74,7 @@ JSValue shapeOf(JSValue kindList, JSValue values, uint32_t setting) {
 }
 
 uint32_t classOfScalar(const std::byte* scalar, uint32_t bytes, Exact one) {
-  uint64_t words[2]{};
-  memcpy(words, scalar, bytes);
-  if (words[1] != 0) return 2;
-  return words[0] == 0 ? 0 : words[0] == one.bits ? 1 : 2;
+  return library::classOf(scalar, bytes, one.bits);
 }
 
 struct Patch {

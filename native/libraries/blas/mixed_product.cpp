@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "../scalars.h"
 #include "generated/blas_abi.h"
 
 namespace rosehip::library {
@@ -114,9 +115,8 @@ void rosehip_mixed_product(void* gemm, Element in, Element out, Element scalar, 
 }
 
 // OpenBLAS's kernels for small matrices read the factors even if alpha is 0, unless they have no depth.
-int rosehip_depth_unless_zero(const void* alpha, size_t bytes, bool isSingle, int depth) {
-  const auto isZero = [&](const auto* parts) { return parts[0] == 0 && parts[bytes / sizeof *parts - 1] == 0; };
-  return (isSingle ? isZero(static_cast<const float*>(alpha)) : isZero(static_cast<const double*>(alpha))) ? 0 : depth;
+int rosehip_depth_unless_zero(const void* alpha, size_t bytes, uint64_t one, int depth) {
+  return classOf(alpha, bytes, one) == kZero ? 0 : depth;
 }
 }
 #pragma GCC visibility pop

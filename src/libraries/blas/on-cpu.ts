@@ -58,7 +58,7 @@ function callWith(calls: Calls, tile: Tile, problem: Problem, name: string, ...a
 
 /** For an alpha on the device, which may be zero. It leaves `k` or 0 in `slot`. */
 export function depthUnlessZero(calls: Calls, { views: { alpha }, sizes }: Problem, slot: Operand): Operand {
-  const args = [alpha.pointer, alpha.type.bytes, Number(alpha.type.real === "s"), sizes.k];
+  const args = [alpha.pointer, alpha.type.bytes, alpha.type.one, sizes.k];
   calls.callIn(ownLibrary, "rosehip_depth_unless_zero", args, { returns: "int32", to: slot });
   return slot;
 }
