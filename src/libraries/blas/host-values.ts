@@ -69,8 +69,11 @@ export function readScalars(ctx: Context, problem: Problem): void {
     if (problem.isDeviceMode) return;
     words.fill(0n);
     wordBytes.set(ctx.memory.readBytes(sizes[name], type.bytes));
-    views[name] = scalarView(constant(words[0], words[1], { argument, bytes: type.bytes }), type);
     problem.known[name] = classOf(sizes[name], type);
+    // cuBLAS would read the output for a beta of -0.
+    const isZeroBeta = name === "beta" && problem.known.beta === "zero";
+    const value = isZeroBeta ? constant(0) : constant(words[0], words[1], { argument, bytes: type.bytes });
+    views[name] = scalarView(value, type);
     problem.hostScalars.push({ argument, bytes: type.bytes, one: type.one });
   });
 }
