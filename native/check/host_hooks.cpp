@@ -35,7 +35,16 @@ class HostWatcher final : public Accessor {
     if (!window.admits(code, address, bytes) || (window.region && bool(window.tag & mark::kWrites) != writes)) {
       window = open(code, tagOf(code, writes), address, bytes);
     }
-    if (window.region) writes ? write(window, address, bytes) : void(read(window, address, bytes));
+    if (!window.region) return;
+    const auto record = [&] { writes ? write(window, address, bytes) : void(read(window, address, bytes)); };
+    if (bytes > sizeof(uint64_t) || isLocking_) return record();
+    // It may be a flag. If a kernel's use of it were missed, so would the order that it gives.
+    isLocking_ = true;
+    {
+      const auto lock = lockWordAt(address);
+      record();
+    }
+    isLocking_ = false;
   }
 
   static Mark tagOf(const void* code, bool writes) {
@@ -56,6 +65,7 @@ class HostWatcher final : public Accessor {
   }
 
   uint64_t version_ = 0, hostFunction_ = 0;
+  volatile bool isLocking_ = false;  // A signal handler must not wait for its own thread.
   std::array<Window, 61> windows_;
 };
 

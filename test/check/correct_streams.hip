@@ -76,12 +76,16 @@ CASE(flags_between_host_and_kernel) {
   start();
   volatile int* flags = pinnedArray();
   int* data = pinnedArray();
-  answer<<<1, 1, 0, newStream()>>>(flags, data);
-  data[0] = 4;
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-  flags[0] = 1;
-  while (flags[1] == 0) std::this_thread::yield();
-  CHECK_EQ(data[1], 5);
+  hipStream_t stream = newStream();
+  // Many times, so that the host's first look and the kernel's store also fall in the same instant.
+  for (int round = 0; round < kCount / 2; round++, flags += 2, data += 2) {
+    answer<<<1, 1, 0, stream>>>(flags, data);
+    data[0] = 4;
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    flags[0] = 1;
+    while (flags[1] == 0) std::this_thread::yield();
+    CHECK_EQ(data[1], 5);
+  }
   finish();
 }
 
