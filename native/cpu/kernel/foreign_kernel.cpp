@@ -4,6 +4,7 @@
 
 #include "../../engine/engine.h"
 #include "../../system/library_work.h"
+#include "faults.h"
 #include "module.h"
 
 namespace rosehip {
@@ -33,6 +34,7 @@ bool runTasks(cpu::abi::Context* context, uint64_t first, uint64_t count) {
 }  // namespace
 
 Kernel* createForeignCpuKernel(const std::string& name) {
+  cpu::catchKernelFaults();
   auto* kernel = new cpu::Kernel{};
   kernel->code.runBlocks = runTasks;
   kernel->code.chunkHint = 1;
