@@ -35,15 +35,15 @@ function isProgram(path: string): boolean {
 /** Returns the executable's path. The compiler's diagnostics go to this terminal. */
 export async function buildProgram(source: string, flags: string[] = []): Promise<string> {
   if (!statSync(source, { throwIfNoEntry: false })?.isFile()) throw new Failure(`${source} is not a file`);
-  if (isProgram(source)) {
-    throw new Failure(`${source} is a program, not a source file. To check or profile a program, put -- before it`);
-  }
   const ownFlag = flags.find((flag) => /^-([cSE]$|o|M)/.test(flag));
   if (ownFlag) throw new Failure(`${ownFlag} has no place after ${source}, since rosehip chooses hipcc's output`);
   const args = [/^[-@]/.test(source) ? resolve(source) : source, ...flags];
   const entry = new CacheEntry("programs-2", [args, process.cwd(), buildCircumstances(args)]);
   const found = entry.find();
   if (found && canRun(found.path)) return found.path;
+  if (isProgram(source)) {
+    throw new Failure(`${source} is a program, not a source file. To check or profile a program, put -- before it`);
+  }
 
   const scratch = mkdtempSync(join(tmpdir(), "rosehip-run-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));

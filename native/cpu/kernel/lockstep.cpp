@@ -57,7 +57,9 @@ void Lockstep::runBlock() {
     const uint32_t lanes = std::min(waveSize_, left);
     left -= lanes;
     warp.runnable = ~uint64_t{0} >> (64 - lanes);
-    warp.atSite = warp.polling = warp.atBarrier = warp.stalledRounds = warp.isHeld = 0;
+    warp.atSite = warp.polling = warp.atBarrier = 0;
+    warp.stalledRounds = 0;
+    warp.isHeld = false;
   }
   turnTo(warps_[0]);
   runNextGroup();

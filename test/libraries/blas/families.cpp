@@ -117,7 +117,8 @@ void judge(const std::string& functions, const std::string& params, Reference re
         chooseSizes(t, function, list, options, isLarge);
         for (const char* name : {"alpha", "beta"}) {
           const int kind = isLarge ? 2 : t.shapes() % 6;
-          (*name == 'a' ? t.alpha : t.beta) = kind < 2 ? Number(kind ? 1 : round % 2 ? -0.0 : 0) : t.random(t.typeOf(name)) - 4.0;
+          const double special[] = {round % 2 ? -0.0 : 0.0, 1};
+          (*name == 'a' ? t.alpha : t.beta) = kind < 2 ? Number(special[kind]) : t.random(t.typeOf(name)) - 4.0;
         }
         for (t.repeat = 0; t.repeat < t.batch; t.repeat++) {
           if (std::count(list.begin(), list.end(), "alpha")) t.give("alpha", t.alpha);

@@ -1,4 +1,4 @@
-// Circular functions and their inverses. sinf, cosf and tanf are all AMD's, so that they agree with each other as there.
+// Circular functions and their inverses. sinf, cosf and tanf are all AMD's, so that they agree as they do there.
 #pragma once
 #include "tools.h"
 
